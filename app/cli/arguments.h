@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/base/compute.h"
+#include "core/diffusion/generation.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace vitrine {
+
+/// Everything that the command line can say. Each subcommand reads its own part.
+struct Arguments {
+    std::vector<std::string> files;
+    std::string run;
+    std::string data;
+    std::string out;
+
+    std::optional<std::uint64_t> seed;
+    int threads = 0;
+    Device device = Device::Cpu;
+    bool json = false;
+
+    std::string preset;
+    std::vector<std::string> settings;
+    std::optional<std::int64_t> steps;
+    double epochs = 0;
+    double seconds = 0;
+    std::optional<std::int64_t> stopAfter;
+    bool weightsOnly = false;
+
+    double threshold = -1;
+    std::string parts = "edges";
+    int grid = 0;
+    std::vector<std::string> functions;
+    std::string script;
+
+    int count = 25;
+    std::optional<SamplerKind> sampler;
+    std::optional<int> sampleSteps;
+    std::optional<double> guidance;
+    std::optional<int> every;
+};
+
+} // namespace vitrine

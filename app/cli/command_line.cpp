@@ -1,0 +1,183 @@
+#include "app/cli/command_line.h"
+
+#include "app/cli/settings_help.h"
+#include "app/cli/subcommands.h"
+#include "app/window/launch.h"
+#include "core/training/stretch.h"
+
+#include <CLI/CLI.hpp>
+#include <QCoreApplication>
+
+namespace vitrine {
+namespace {
+
+constexpr int badInputStatus = 2;
+constexpr int failureStatus = 1;
+
+template <class Value, class Target>
+void addChoice(CLI::App& command, const char* name, Target& target, const char* help,
+               const std::map<std::string, Value>& choices)
+{
+    command
+        .add_option_function<std::string>(
+            name, [&target, choices](const std::string& word) { target = choices.at(word); }, help)
+        ->transform(CLI::IsMember(choices, CLI::ignore_case));
+}
+
+class Parser {
+public:
+    Parser()
+    {
+        m_app.set_version_flag("--version", "Vitrine " VITRINE_VERSION);
+        m_app.add_option("files", m_given.files, "Runs or data to open in the window");
+        m_app.require_subcommand(0, 1);
+        addComputeOptions(m_app);
+        addTraining();
+        addKanEdits();
+        addSampling();
+    }
+
+    int run(int argc, char** argv)
+    {
+        try {
+            m_app.parse(argc, argv);
+        } catch (const CLI::ParseError& error) {
+            return m_app.exit(error) == 0 ? 0 : badInputStatus;
+        }
+        if (m_action == nullptr) {
+            return launchWindow(argv[0], m_given);
+        }
+        int programOnly = 1;
+        const QCoreApplication application(programOnly, argv);
+        prepareThread(m_given.threads);
+        m_action(m_given);
+        if (std::fflush(stdout) != 0) {
+            throw Error(Error::Cause::System, "Cannot write to standard output.");
+        }
+        return 0;
+    }
+
+private:
+    using Action = void (*)(const Arguments&);
+
+    void addComputeOptions(CLI::App& command)
+    {
+        command
+            .add_option("--threads", m_given.threads, "Threads to compute on (default: all cores)")
+            ->check(CLI::Range(1, 1024));
+        addChoice<Device>(command, "--device", m_given.device, "Where to compute",
+                          {{"cpu", Device::Cpu}, {"cuda", Device::Cuda}});
+    }
+
+    CLI::App& add(const char* name, const char* help, Action action)
+    {
+        auto& command = *m_app.add_subcommand(name, help);
+        command.callback([this, action] { m_action = action; });
+        command.add_flag("--json", m_given.json, "Print the result as JSON");
+        command.add_option("--seed", m_given.seed, "Seed of everything random (default: 0)");
+        addComputeOptions(command);
+        return command;
+    }
+
+    CLI::App& addOnRun(const char* name, const char* help, Action action)
+    {
+        auto& command = add(name, help, action);
+        command.add_option("run", m_given.run, "A .vitrine file")->required();
+        return command;
+    }
+
+    CLI::App& addEdit(const char* name, const char* help, Action action)
+    {
+        auto& command = addOnRun(name, help, action);
+        command.add_option("--out", m_given.out, "Where to save the edited run")->required();
+        command.add_option("--data", m_given.data, "The run's data, if it has moved");
+        return command;
+    }
+
+    void addTraining()
+    {
+        auto& train = add("train", "Train a new run, or resume one", trainCommand);
+        auto* resume = train.add_option("--resume", m_given.run, "A run to go on training");
+        train.add_option("--preset", m_given.preset, "The model to train")->excludes(resume);
+        train.add_option("--data", m_given.data,
+                         "A table, a folder of images, mnist or fashion-mnist");
+        train.add_option("--out", m_given.out, "Where to save the run")->required();
+        train.add_option("--set", m_given.settings, "Change a setting: key=value");
+        auto* steps = train.add_option("--steps", m_given.steps, "Train for this many steps")
+                          ->check(CLI::Range(std::int64_t(0), maxSteps));
+        auto* epochs = train.add_option("--epochs", m_given.epochs, "… passes over the data")
+                           ->check(CLI::Range(1e-6, 1e9))
+                           ->excludes(steps);
+        train.add_option("--seconds", m_given.seconds, "… seconds")
+            ->check(CLI::Range(1e-3, 1e9))
+            ->excludes(steps, epochs);
+        train.add_option("--stop-after", m_given.stopAfter, "Pause at this step")
+            ->check(CLI::Range(std::int64_t(0), maxSteps));
+        train.add_flag("--weights-only", m_given.weightsOnly, "Leave out what only resuming needs");
+        train.footer(settingsHelp);
+
+        addOnRun("eval", "Score a run on its test set", evalCommand)
+            .add_option("--data", m_given.data, "Other data to score it on");
+        add("inspect", "Say what was read from a data set or a run", inspectCommand)
+            .add_option("file", m_given.data, "A run, a table or a set of images")
+            ->required();
+    }
+
+    void addKanEdits()
+    {
+        auto& prune =
+            addEdit("prune", "Remove the parts of a KAN that hardly matter", pruneCommand);
+        prune
+            .add_option("--threshold", m_given.threshold,
+                        "The least importance that stays (default: as high as validation allows)")
+            ->check(CLI::Range(0.0, 1e300));
+        prune.add_option("--parts", m_given.parts, "What to prune")
+            ->check(CLI::IsMember({"edges", "nodes", "inputs"}));
+        addEdit("refine", "Give a KAN's splines a finer grid", refineCommand)
+            .add_option("--grid", m_given.grid, "Intervals (default: twice as many)");
+        addEdit("symbolic", "Snap a KAN's splines to functions", symbolicCommand)
+            .add_option("--functions", m_given.functions, "Choose among these only");
+        addEdit("edit", "Replay a JSON list of commands", editCommand)
+            .add_option("--script", m_given.script, "The list, or - for standard input")
+            ->required();
+        addOnRun("curves", "Print each edge's curve and importance as CSV", curvesCommand);
+    }
+
+    void addSampling()
+    {
+        auto& sample = addOnRun("sample", "Draw images with a diffusion model", sampleCommand);
+        sample.add_option("--out", m_given.out, "A .png, .gif or .npy file")->required();
+        sample.add_option("--count", m_given.count, "How many images (default: 25)");
+        addChoice<SamplerKind>(
+            sample, "--sampler", m_given.sampler, "The sampler (default: the run's quick one)",
+            {{"ddpm", SamplerKind::Ddpm}, {"ddim", SamplerKind::Ddim}, {"dpm", SamplerKind::Dpm}});
+        sample.add_option("--sample-steps", m_given.sampleSteps, "How many steps it takes");
+        sample.add_option("--guidance", m_given.guidance,
+                          "1 is none; more follows the class harder");
+        sample
+            .add_option("--every", m_given.every,
+                        "Steps between the frames of a GIF, or between numbered PNG files")
+            ->check(CLI::Range(1, 1'000'000));
+    }
+
+    CLI::App m_app{"Vitrine trains small neural networks and shows what is inside them.\n"
+                   "Without a subcommand it opens its window.",
+                   "vitrine"};
+    Arguments m_given;
+    Action m_action = nullptr;
+};
+
+} // namespace
+
+int runCommandLine(int argc, char** argv)
+{
+    try {
+        return Parser().run(argc, argv);
+    } catch (const std::exception& exception) {
+        const auto error = asError(exception);
+        fmt::print(stderr, "vitrine: {}\n", error.what());
+        return error.cause() == Error::Cause::Input ? badInputStatus : failureStatus;
+    }
+}
+
+} // namespace vitrine

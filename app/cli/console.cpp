@@ -1,0 +1,142 @@
+#include "app/cli/console.h"
+
+#include "app/io/download.h"
+#include "core/base/stopwatch.h"
+#include "core/kan/kan_model.h"
+
+#include <QEventLoop>
+
+#include <csignal>
+#include <unistd.h>
+
+namespace vitrine {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// A second signal ends the program at once.
+void noteInterruption(int signal)
+{
+    interrupted = 1;
+    std::signal(signal, SIG_DFL);
+}
+
+class ProgressBar {
+public:
+    ProgressBar() = default;
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar() { std::fputs(m_drawn ? "\r\033[K" : "", stderr); }
+
+    void show(std::string_view task, double fraction)
+    {
+        constexpr int width = 30;
+        const double now = m_clock.seconds();
+        if (now < m_next || isatty(STDERR_FILENO) == 0) {
+            return;
+        }
+        m_next = now + 0.1;
+        m_drawn = true;
+        fraction = std::clamp(fraction, 1e-6, 1.0);
+        fmt::print(stderr, "\r{} [{:{}}] {:3.0f}%  {:.0f} s left\033[K", task,
+                   std::string(std::lround(fraction * width), '='), width, 100 * fraction,
+                   now * (1 - fraction) / fraction);
+    }
+
+private:
+    Stopwatch m_clock;
+    double m_next = 0.2;
+    bool m_drawn = false;
+};
+
+void download(const BuiltInSet& set)
+{
+    fmt::print(stderr, "Downloading {} to {}\n", set.title, set.folder.string());
+    ProgressBar bar;
+    QEventLoop loop;
+    QString problem;
+    const Download download(set);
+    QObject::connect(&download, &Download::progressed,
+                     [&](double fraction) { bar.show("Downloading", fraction); });
+    QObject::connect(&download, &Download::finished, [&](const QString& error) {
+        problem = error;
+        loop.quit();
+    });
+    loop.exec();
+    if (!problem.isEmpty()) {
+        throw Error(Error::Cause::System, "{}", problem.toStdString());
+    }
+}
+
+std::string valueText(const Json& value)
+{
+    return value.is_string()         ? value.get<std::string>()
+           : value.is_number_float() ? fmt::format("{:.6g}", value.get<double>())
+                                     : jsonText(value);
+}
+
+} // namespace
+
+Progress consoleProgress()
+{
+    std::signal(SIGINT, noteInterruption);
+    std::signal(SIGTERM, noteInterruption);
+    return {[bar = std::make_shared<ProgressBar>()](std::string_view task, double fraction) {
+                if (interrupted != 0) {
+                    throw Error(Error::Cause::Cancelled, "Interrupted.");
+                }
+                bar->show(task, fraction);
+            },
+            {}};
+}
+
+void printResult(const Arguments& arguments, const Json& result)
+{
+    if (arguments.json) {
+        fmt::print("{}\n", jsonText(result));
+        return;
+    }
+    for (const auto& [key, value] : result.items()) {
+        if (!value.is_array() || value.empty() || !value.front().is_object()) {
+            fmt::print("{}: {}\n", key, valueText(value));
+            continue;
+        }
+        fmt::print("{}:\n", key);
+        for (const auto& row : value) {
+            std::vector<std::string> cells;
+            for (const auto& [name, cell] : row.items()) {
+                cells.insert(name == "name" ? cells.begin() : cells.end(),
+                             name == "name" ? valueText(cell) : name + " " + valueText(cell));
+            }
+            fmt::print("  {}\n", fmt::join(cells, ", "));
+        }
+    }
+}
+
+DataSpec obtainData(const std::string& typed)
+{
+    if (const auto set = findBuiltInSet(typed); set && !set->missingDownloads().empty()) {
+        download(*set);
+    }
+    return dataAt(typed);
+}
+
+Run openRun(const Arguments& arguments)
+{
+    return Run(arguments.run, arguments.device,
+               arguments.data.empty() ? "" : obtainData(arguments.data).source);
+}
+
+Json summaryOf(const Run& run)
+{
+    Json summary = run.model().scores();
+    summary["parameters"] = run.model().parameterCount();
+    if (const auto* kan = run.find<KanModel>()) {
+        const auto network = kan->network();
+        summary["edges"] = network.liveEdges();
+        summary["widths"] = network.widths();
+    }
+    return summary;
+}
+
+} // namespace vitrine

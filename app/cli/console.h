@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+#include "core/base/json.h"
+#include "core/training/run.h"
+
+/// What the subcommands share: progress on standard error, results on standard output.
+namespace vitrine {
+
+/// A progress bar if standard error is a terminal. Ctrl-C cancels the operation at its next report.
+Progress consoleProgress();
+
+/// As JSON, or as one "key: value" line each.
+void printResult(const Arguments& arguments, const Json& result);
+
+/// What the user typed after --data, downloaded first if it names a set that is not here yet.
+DataSpec obtainData(const std::string& typed);
+
+Run openRun(const Arguments& arguments);
+
+/// The run's test scores and its size.
+Json summaryOf(const Run& run);
+
+} // namespace vitrine

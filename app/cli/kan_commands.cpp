@@ -1,0 +1,57 @@
+#include "app/cli/console.h"
+#include "app/cli/subcommands.h"
+#include "core/kan/commands.h"
+#include "core/kan/curves_csv.h"
+
+#include <iostream>
+
+namespace vitrine {
+namespace {
+
+void applyAndSave(const Arguments& arguments, const std::vector<Command>& commands)
+{
+    requireWritable(arguments.out);
+    auto run = openRun(arguments);
+    requireApartFrom(run.spec().data, arguments.out);
+    for (const auto& command : commands) {
+        run.apply(command, consoleProgress());
+        if (!command.as<Plan>()) {
+            fmt::print(stderr, "{}\n", run.snapshot().history.back());
+        }
+    }
+    run.save(arguments.out);
+    printResult(arguments, summaryOf(run));
+}
+
+} // namespace
+
+void pruneCommand(const Arguments& arguments)
+{
+    applyAndSave(arguments, {Prune{arguments.threshold, arguments.parts}});
+}
+
+void refineCommand(const Arguments& arguments)
+{
+    applyAndSave(arguments, {Refine{arguments.grid}});
+}
+
+void symbolicCommand(const Arguments& arguments)
+{
+    applyAndSave(arguments, {SnapAll{arguments.functions}});
+}
+
+void editCommand(const Arguments& arguments)
+{
+    const auto& path = arguments.script;
+    requireApartFrom({path}, arguments.out);
+    applyAndSave(arguments,
+                 path == "-" ? parseScript({std::istreambuf_iterator(std::cin), {}}, "The script")
+                             : parseScript(readFile(path), path));
+}
+
+void curvesCommand(const Arguments& arguments)
+{
+    fmt::print("{}", curvesCsv(pictureOf(openRun(arguments).facet<KanModel>())));
+}
+
+} // namespace vitrine

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+
+/// docs/command-line.md describes these. Each throws an Error if it fails.
+namespace vitrine {
+
+void trainCommand(const Arguments& arguments);
+void evalCommand(const Arguments& arguments);
+void inspectCommand(const Arguments& arguments);
+
+void pruneCommand(const Arguments& arguments);
+void refineCommand(const Arguments& arguments);
+void symbolicCommand(const Arguments& arguments);
+void editCommand(const Arguments& arguments);
+void curvesCommand(const Arguments& arguments);
+
+void sampleCommand(const Arguments& arguments);
+
+} // namespace vitrine

@@ -1,0 +1,197 @@
+#include "app/presenters/presenters.h"
+#include "app/window/file_dialogs.h"
+#include "app/window/live_query.h"
+#include "core/kan/commands.h"
+#include "core/kan/curves_csv.h"
+#include "widgets/common/layouts.h"
+#include "widgets/kan/edge_inspector.h"
+#include "widgets/kan/edge_table.h"
+#include "widgets/kan/network_view.h"
+#include "widgets/kan/prune_panel.h"
+#include "widgets/kan/reshape_panel.h"
+
+namespace vitrine {
+namespace {
+
+using SharedPicture = std::shared_ptr<const NetworkPicture>;
+
+SharedPicture sharedPicture(const Run& run)
+{
+    return std::make_shared<const NetworkPicture>(pictureOf(run.facet<KanModel>()));
+}
+
+class KanPresenter : public QObject {
+public:
+    explicit KanPresenter(RunPage& page) : QObject(&page), m_page(page), m_document(page.document())
+    {
+        page.addView("Network", m_diagram,
+                     "Each edge is a learned curve, darker the more it matters. Scroll to zoom in, "
+                     "and click an edge to inspect it.");
+        page.addView("Edges", m_table,
+                     "Every edge of the diagram. Click a heading to sort, or a row to inspect it.");
+        page.addInspector("Edge", m_inspector);
+        page.addInspector("Prune", panel(flush(column({m_prune, Cell::space()}))));
+        page.addInspector("Reshape", panel(flush(column({m_reshape, Cell::space()}))));
+        watchNetwork();
+        connectSelection();
+        connectEdits();
+        m_diagram->addAction("Save curves…", this, [this] {
+            exportFile(m_page.messages(), "curves.csv", "CSV table (*.csv)",
+                       [this](const std::string& path) { writeFile(path, curvesCsv(*m_picture)); });
+        });
+    }
+
+private:
+    void watchNetwork()
+    {
+        LiveQuery::watch(m_diagram, m_document, sharedPicture,
+                         [this](const SharedPicture& picture) {
+                             adopt(picture);
+                             m_diagram->setNetwork(picture);
+                         });
+        LiveQuery::watch(m_table, m_document, sharedPicture, [this](const SharedPicture& picture) {
+            adopt(picture);
+            m_table->setNetwork(picture);
+        });
+        m_detail = LiveQuery::create(
+            m_inspector, m_document,
+            [this] {
+                return [edge = m_edge, shape = shapeOf(*m_picture)](const Run& run) {
+                    // After a prune the same numbers may name another edge.
+                    const auto& model = run.facet<KanModel>();
+                    return edge && model.network().widths() == shape
+                               ? std::optional(detailOf(model, *edge))
+                               : std::nullopt;
+                };
+            },
+            [this](const std::optional<EdgeDetail>& detail) {
+                if (detail) {
+                    m_inspector->showEdge(*detail);
+                } else if (m_edge) {
+                    select(std::nullopt);
+                }
+            });
+        auto* preview = LiveQuery::create(
+            m_prune, m_document,
+            [this] {
+                return [threshold = m_prune->threshold()](const Run& run) {
+                    return previewPrune(run.facet<KanModel>(), threshold);
+                };
+            },
+            [this](const PrunePreview& result) {
+                m_prune->setPreview(result);
+                m_going = result.going;
+                showGoing();
+            });
+        connect(m_prune, &PrunePanel::thresholdChanged, preview, &LiveQuery::refresh);
+        connect(preview, &LiveQuery::failed, &m_page.messages(), &MessageBar::showError);
+        m_prune->installEventFilter(this);
+    }
+
+    void connectSelection()
+    {
+        connect(m_diagram, &NetworkView::edgeSelected, this, &KanPresenter::select);
+        connect(m_table, &EdgeTable::edgeSelected, this, &KanPresenter::select);
+        connect(m_inspector, &EdgeInspector::strongestEdgeRequested, this, [this] {
+            if (!m_picture->edges.empty()) {
+                select(std::ranges::max(m_picture->edges, {}, &EdgePicture::importance).id);
+            }
+        });
+        connect(m_diagram, &NetworkView::nodeSelected, this, [this](NodeId node) {
+            m_edge.reset();
+            m_detail->restart();
+            m_table->selectEdge(std::nullopt);
+            m_inspector->showNode(node, m_picture->columns.at(node.layer).at(node.node),
+                                  node.layer + 1 < std::ssize(m_picture->columns));
+            m_page.reveal(m_inspector);
+        });
+    }
+
+    void connectEdits()
+    {
+        const auto removeEdge = [this](EdgeId edge) { m_document.apply(RemoveEdge{edge}); };
+        const auto removeNode = [this](NodeId node) { m_document.apply(RemoveNode{node}); };
+        connect(m_diagram, &NetworkView::edgeRemovalRequested, this, removeEdge);
+        connect(m_table, &EdgeTable::edgeRemovalRequested, this, removeEdge);
+        connect(m_inspector, &EdgeInspector::edgeRemovalRequested, this, removeEdge);
+        connect(m_diagram, &NetworkView::nodeRemovalRequested, this, removeNode);
+        connect(m_inspector, &EdgeInspector::nodeRemovalRequested, this, removeNode);
+        connect(m_inspector, &EdgeInspector::fixRequested, this,
+                [this](EdgeId edge, const std::string& function) {
+                    m_document.apply(FixEdge{edge, function});
+                });
+        connect(m_inspector, &EdgeInspector::unfixRequested, this,
+                [this](EdgeId edge) { m_document.apply(UnfixEdge{edge}); });
+        connect(m_prune, &PrunePanel::pruneRequested, this,
+                [this](double threshold) { m_document.apply(Prune{threshold}); });
+        connect(m_reshape, &ReshapePanel::snapRequested, this,
+                [this] { m_document.apply(SnapAll()); });
+        connect(m_reshape, &ReshapePanel::refineRequested, this,
+                [this] { m_document.apply(Refine()); });
+        connect(m_reshape, &ReshapePanel::gridUpdateRequested, this,
+                [this] { m_document.apply(UpdateGrids()); });
+        connect(m_reshape, &ReshapePanel::layerRequested, this,
+                [this] { m_document.apply(AddLayer()); });
+        connect(m_reshape, &ReshapePanel::nodeRequested, this, [this](bool product) {
+            m_document.apply(AddNode{static_cast<int>(m_picture->columns.size()) - 2, product});
+        });
+    }
+
+    static std::vector<int> shapeOf(const NetworkPicture& picture)
+    {
+        std::vector<int> widths(picture.columns.size());
+        std::ranges::transform(picture.columns, widths.begin(), std::ranges::ssize);
+        return widths;
+    }
+
+    void adopt(const SharedPicture& picture)
+    {
+        const bool reshaped = shapeOf(*picture) != shapeOf(*m_picture);
+        m_picture = picture;
+        if (reshaped) {
+            select(std::nullopt);
+        }
+    }
+
+    void select(std::optional<EdgeId> edge)
+    {
+        m_edge = edge;
+        m_diagram->selectEdge(edge);
+        m_table->selectEdge(edge);
+        m_detail->restart();
+        edge ? m_page.reveal(m_inspector) : m_inspector->showNothing();
+    }
+
+    /// The preview marks the diagram only while its panel is in view.
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        if (event->type() == QEvent::Show || event->type() == QEvent::Hide) {
+            QMetaObject::invokeMethod(m_diagram, [this] { showGoing(); }, Qt::QueuedConnection);
+        }
+        return false;
+    }
+
+    void showGoing() { m_diagram->setGoing(m_prune->isVisible() ? m_going : std::vector<bool>()); }
+
+    RunPage& m_page;
+    RunDocument& m_document;
+    NetworkView* m_diagram = new NetworkView;
+    EdgeTable* m_table = new EdgeTable;
+    EdgeInspector* m_inspector = new EdgeInspector;
+    PrunePanel* m_prune = new PrunePanel;
+    ReshapePanel* m_reshape = new ReshapePanel;
+    LiveQuery* m_detail = nullptr;
+    SharedPicture m_picture = std::make_shared<const NetworkPicture>();
+    std::optional<EdgeId> m_edge;
+    std::vector<bool> m_going;
+};
+
+} // namespace
+
+void presentKan(RunPage& page)
+{
+    withFacet<KanModel>(
+        page, [](const KanModel&) { return true; }, [&page](bool) { new KanPresenter(page); });
+}
+
+} // namespace vitrine

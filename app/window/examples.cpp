@@ -1,0 +1,76 @@
+#include "app/window/examples.h"
+
+namespace vitrine {
+namespace {
+
+struct Variant {
+    QString title;
+    std::string preset;
+    SettingValues settings = {};
+};
+
+RunDocument& startTraining(Workspace& workspace, const DataSpec& data, const Variant& variant)
+{
+    auto& document =
+        workspace.newRun({variant.preset, data, variant.settings}, variant.title).document();
+    document.toggleTraining();
+    return document;
+}
+
+Example training(ExampleCard card, const Variant& variant)
+{
+    return {std::move(card), [variant](Workspace& workspace, const DataSpec& images) {
+                startTraining(workspace, images, variant);
+            }};
+}
+
+Example comparison(const ExampleCard& card, const QString& explanation,
+                   const std::vector<Variant>& variants)
+{
+    return {card, [=](Workspace& workspace, const DataSpec& images) {
+                QList<RunDocument*> documents;
+                for (const auto& variant : variants) {
+                    documents.append(&startTraining(workspace, images, variant));
+                }
+                workspace.compare(documents, card.title, explanation);
+            }};
+}
+
+} // namespace
+
+const std::vector<Example>& examples()
+{
+    const QString classify = "Classify images with a KAN";
+    const QString diffuse = "Draw with diffusion";
+    static const std::vector<Example> all{
+        training({classify, "Train a KAN live", "Watch every spline take shape while it learns.",
+                  "network"},
+                 {"conv-kan", "conv-kan"}),
+        comparison({classify, "Four classifiers",
+                    "An ordinary network against three KANs, on one plot.", "compare"},
+                   "The same two convolutions feed an ordinary network, a KAN, a KAN whose grids "
+                   "never move, and a KAN with a sparsity penalty.",
+                   {{"conv-mlp", "conv-mlp"},
+                    {"conv-kan", "conv-kan"},
+                    {"conv-kan-fixed-grid", "conv-kan-fixed-grid"},
+                    {"conv-kan-sparse", "conv-kan-sparse"}}),
+        training({classify, "Prune a sparse KAN",
+                  "Train with a penalty, then see how few edges it needs.", "prune"},
+                 {"conv-kan-sparse", "conv-kan-sparse"}),
+        training({classify, "A KAN on raw pixels",
+                  "No convolutions: 25,000 splines, trained in seconds.", "pixels"},
+                 {"kan", "kan"}),
+        {{diffuse, "Watch digits emerge", "A trained model turns noise into digits, step by step.",
+          "sparkle"},
+         [](Workspace& workspace, const DataSpec&) {
+             workspace.openBundled(":/models/digits.vitrine", "Digits");
+         },
+         false},
+        training({diffuse, "Train a diffusion model",
+                  "Its samples sharpen from noise in half a minute.", "image"},
+                 {"diffusion", "diffusion"}),
+    };
+    return all;
+}
+
+} // namespace vitrine

@@ -1,0 +1,36 @@
+#include "app/window/launch.h"
+
+#include "app/window/main_window.h"
+#include "widgets/common/labels.h"
+
+#include <QApplication>
+
+namespace vitrine {
+
+void setUpApplication()
+{
+    QApplication::setOrganizationName("vitrine");
+    QApplication::setApplicationName("vitrine");
+    QApplication::setStyle("Fusion");
+}
+
+int launchWindow(char* program, const Arguments& arguments)
+{
+    const auto unset = qEnvironmentVariableIsEmpty;
+    if (unset("DISPLAY") && unset("WAYLAND_DISPLAY") && unset("QT_QPA_PLATFORM")) {
+        throw Error(Error::Cause::System, "There is no display to open the window on. The "
+                                          "subcommands need none: see vitrine --help.");
+    }
+    int count = 1;
+    const QApplication application(count, &program);
+    setUpApplication();
+    Worker worker(arguments.threads);
+    MainWindow window(worker, arguments.device);
+    window.show();
+    for (const auto& file : arguments.files) {
+        window.open(qt(file));
+    }
+    return QApplication::exec();
+}
+
+} // namespace vitrine

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "core/training/run.h"
+#include "core/training/worker.h"
+
+#include <QObject>
+#include <QPointer>
+
+namespace vitrine {
+
+/// The window's handle on a run that lives on the worker thread. Every call returns at once;
+/// results come back as signals or callbacks on the window's thread, unless the document has gone.
+class RunDocument : public QObject {
+    Q_OBJECT
+public:
+    using Opener = std::function<std::unique_ptr<Run>()>;
+
+    /// `open` runs on the worker. `path` is empty for a run that has no file yet.
+    RunDocument(Worker& worker, Opener open, QString title, QString path = {});
+    ~RunDocument() override;
+
+    const QString& title() const { return m_title; }
+    const QString& path() const { return m_path; }
+    /// Null until the run has opened.
+    const std::shared_ptr<const Snapshot>& snapshot() const { return m_snapshot; }
+    /// Training, or waiting in the queue to.
+    bool isQueued() const { return m_place != Job::notQueued; }
+    /// The worker has nothing left to do for this run.
+    bool isIdle() const { return m_pending == 0 && !isQueued(); }
+    bool hasUnsavedWork() const;
+    QString activity() const;
+
+    void toggleTraining();
+    void pause();
+    void step();
+    /// Served between two training steps.
+    void apply(const Command& command);
+    /// These pause training first.
+    void reset();
+    void goTo(int historyPlace);
+    void undo();
+    void redo();
+    void save(const QString& path, Contents contents, const std::function<void()>& then = {});
+    /// Stops the long operations that have been asked for so far.
+    void cancel();
+
+    /// Calls question(run, progress) on the worker, then answer(result) here if `context` still
+    /// exists. If the question throws, calls `otherwise`, or emits failed() if there is none.
+    template <class Question, class Answer>
+    void ask(QObject* context, Question question, Answer answer,
+             std::function<void(const QString&)> otherwise = {})
+    {
+        post(
+            context,
+            [question, answer](Run& run, const Progress& progress) -> Reply {
+                if constexpr (std::is_invocable_v<Question, const Run&>) {
+                    return std::bind_front(answer, question(std::as_const(run)));
+                } else {
+                    return std::bind_front(answer, question(std::as_const(run), progress));
+                }
+            },
+            std::move(otherwise));
+    }
+
+signals:
+    void opened();
+    void changed();
+    void failed(const QString& message);
+    void progressed(const QString& task, double fraction);
+    void progressEnded();
+    /// What an edit did, with its effect on the validation score.
+    void edited(const QString& outcome);
+    void saved();
+
+private:
+    class Backend;
+    using Reply = std::function<void()>;
+    using Task = std::function<Reply(Run&, const Progress&)>;
+
+    void post(QObject* context, Task task, std::function<void(const QString&)> otherwise = {});
+    void change(std::function<void(Run&)> action);
+    void receive(std::shared_ptr<const Snapshot> snapshot, int place);
+
+    Worker& m_worker;
+    std::shared_ptr<Backend> m_backend;
+    std::stop_source m_stop;
+    QString m_title;
+    QString m_path;
+    std::shared_ptr<const Snapshot> m_snapshot;
+    int m_place = Job::notQueued;
+    int m_pending = 0;
+    std::uint64_t m_savedRevision = 0;
+};
+
+} // namespace vitrine

@@ -1,0 +1,137 @@
+#include "app/window/run_page.h"
+
+#include "app/window/canvas_export.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
+
+#include <QSettings>
+
+namespace vitrine {
+namespace {
+
+QString layoutKey(const QSplitter* splitter)
+{
+    return "layout/" + splitter->objectName();
+}
+
+QTabWidget* tabs(const QString& name)
+{
+    auto* made = named(new QTabWidget, name);
+    made->setDocumentMode(true);
+    return made;
+}
+
+} // namespace
+
+RunPage::RunPage(std::unique_ptr<RunDocument> document)
+    : m_document(std::move(document)), m_messages(new MessageBar),
+      m_placeholder(mutedLabel("Opening…"))
+{
+    m_placeholder->setAlignment(Qt::AlignCenter);
+    // Below the views, so that a message never moves what the user is pointing at.
+    setLayout(flush(column({{m_placeholder, 1}, m_messages})));
+    layout()->setSpacing(0);
+
+    auto* source = m_document.get();
+    connect(source, &RunDocument::opened, this, &RunPage::assemble);
+    connect(source, &RunDocument::changed, this, &RunPage::refresh);
+    connect(source, &RunDocument::failed, this, [this](const QString& message) {
+        m_messages->showError(message);
+        m_placeholder->setText(message);
+        refresh();
+    });
+    connect(source, &RunDocument::edited, m_messages, &MessageBar::showNotice);
+    connect(source, &RunDocument::progressed, m_messages, &MessageBar::showProgress);
+    connect(source, &RunDocument::progressEnded, m_messages, &MessageBar::endProgress);
+    connect(m_messages, &MessageBar::cancelRequested, source, &RunDocument::cancel);
+}
+
+RunPage::~RunPage()
+{
+    // The views refer to the document, so they go first.
+    delete m_columns;
+}
+
+void RunPage::assemble()
+{
+    m_setup = new SetupPanel(*m_document->snapshot()->settingSpecs);
+    m_plots = new MetricPlots;
+    m_views = tabs("Views");
+    m_inspectors = tabs("Inspectors");
+    m_centre = named(new QSplitter(Qt::Vertical), "Views and plots");
+    m_centre->addWidget(m_views);
+    m_centre->addWidget(m_plots);
+    m_columns = named(new QSplitter, "Columns");
+    for (auto* part : std::initializer_list<QWidget*>{m_setup, m_centre, m_inspectors}) {
+        m_columns->addWidget(part);
+    }
+    m_columns->setStretchFactor(1, 1);
+    m_centre->setStretchFactor(0, 1);
+    m_placeholder->hide();
+    static_cast<QBoxLayout*>(layout())->insertWidget(0, m_columns, 1);
+    offerExports(m_plots, *m_messages);
+    resetLayout();
+    rememberLayout(m_columns);
+    rememberLayout(m_centre);
+
+    connect(m_setup, &SetupPanel::historyPlaceRequested, m_document.get(), &RunDocument::goTo);
+    connect(m_setup, &SetupPanel::settingChangeRequested, this,
+            [this](const std::string& key, const std::string& value) {
+                m_document->apply(ChangeSetting{key, value});
+            });
+}
+
+void RunPage::rememberLayout(QSplitter* splitter)
+{
+    splitter->restoreState(QSettings().value(layoutKey(splitter)).toByteArray());
+    connect(splitter, &QSplitter::splitterMoved, this,
+            [splitter] { QSettings().setValue(layoutKey(splitter), splitter->saveState()); });
+}
+
+void RunPage::resetLayout()
+{
+    if (m_columns != nullptr) {
+        const int unit = em(this);
+        m_columns->setSizes({17 * unit, 30 * unit, 22 * unit});
+        m_centre->setSizes({20 * unit, 12 * unit});
+    }
+}
+
+void RunPage::addView(const QString& title, QWidget* view, const QString& hint)
+{
+    m_views->addTab(panel(column({mutedLabel(hint), {view, 1}})), title);
+    m_views->widget(m_views->count() - 1)->layout()->setContentsMargins(0, em(this) / 3, 0, 0);
+    offerExports(view, *m_messages);
+}
+
+void RunPage::addInspector(const QString& title, QWidget* inspector)
+{
+    m_inspectors->addTab(inspector, title);
+    offerExports(inspector, *m_messages);
+}
+
+void RunPage::reveal(QWidget* widget)
+{
+    for (auto* group : {m_views, m_inspectors}) {
+        for (int i = 0; i < group->count(); ++i) {
+            if (group->widget(i)->isAncestorOf(widget)) {
+                group->setCurrentIndex(i);
+            }
+        }
+    }
+}
+
+void RunPage::showEvent(QShowEvent* /*event*/)
+{
+    refresh();
+}
+
+void RunPage::refresh()
+{
+    if (m_setup != nullptr && isVisible()) {
+        m_setup->setSnapshot(*m_document->snapshot(), m_document->activity());
+        m_plots->showRun(*m_document->snapshot());
+    }
+}
+
+} // namespace vitrine

@@ -1,0 +1,200 @@
+#include "app/window/workspace.h"
+
+#include "app/presenters/presenters.h"
+#include "app/window/comparison_page.h"
+#include "app/window/file_dialogs.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
+#include "widgets/common/theme.h"
+
+#include <QFileInfo>
+#include <QMessageBox>
+#include <QTabBar>
+#include <QTemporaryFile>
+
+namespace vitrine {
+
+Workspace::Workspace(Worker& worker, Device device) : m_worker(worker), m_device(device)
+{
+    named(this, "Workspace");
+    setDocumentMode(true);
+    setTabsClosable(true);
+    connect(this, &Workspace::tabCloseRequested, this, &Workspace::closeTab);
+    connect(this, &Workspace::currentChanged, this, &Workspace::stateChanged);
+}
+
+void Workspace::setHome(QWidget* home)
+{
+    insertTab(0, home, icon("home"), "Start");
+    tabBar()->setTabButton(0, QTabBar::RightSide, nullptr);
+}
+
+RunPage& Workspace::newRun(const RunSpec& spec, const QString& title)
+{
+    return addRun([spec, device = m_device] { return std::make_unique<Run>(spec, device); }, title);
+}
+
+RunPage& Workspace::openRun(const QString& path)
+{
+    const QFileInfo file(path);
+    for (auto* page : runPages()) {
+        if (page->document().path() == file.absoluteFilePath() && page->document().snapshot()) {
+            setCurrentWidget(page);
+            return *page;
+        }
+    }
+    return addRun([name = Path(path.toStdString()),
+                   device = m_device] { return std::make_unique<Run>(name, device); },
+                  file.completeBaseName(), file.absoluteFilePath());
+}
+
+RunPage& Workspace::openBundled(const QString& resource, const QString& title)
+{
+    const auto open = [resource, device = m_device] {
+        const std::unique_ptr<QTemporaryFile> copy(QTemporaryFile::createNativeFile(resource));
+        if (!copy || !copy->flush()) {
+            throw Error(Error::Cause::System,
+                        "Cannot unpack the bundled model to a temporary file.");
+        }
+        return std::make_unique<Run>(Path(copy->fileName().toStdString()), device);
+    };
+    return addRun(open, title);
+}
+
+RunPage& Workspace::addRun(RunDocument::Opener open, const QString& title, const QString& path)
+{
+    auto* page = new RunPage(std::make_unique<RunDocument>(m_worker, std::move(open), title, path));
+    auto* document = &page->document();
+    present(*page);
+    setCurrentIndex(addTab(page, asMenuText(title)));
+    connect(document, &RunDocument::changed, this, [this, page] {
+        labelTab(*page);
+        emit stateChanged();
+    });
+    for (const auto signal : {&RunDocument::opened, &RunDocument::saved}) {
+        connect(document, signal, this, [this, document] {
+            if (!document->path().isEmpty()) {
+                emit runFileUsed(document->path());
+            }
+        });
+    }
+    return *page;
+}
+
+void Workspace::labelTab(RunPage& page)
+{
+    const auto& document = page.document();
+    const int index = indexOf(&page);
+    const auto text = asMenuText(document.title()) + (document.hasUnsavedWork() ? " •" : "");
+    if (tabText(index) != text || tabBar()->tabData(index) != document.activity()) {
+        const bool training = document.activity() == "Training";
+        setTabText(index, text);
+        setTabIcon(index, training              ? accentIcon("play")
+                          : document.isQueued() ? icon("pause")
+                                                : QIcon());
+        setTabToolTip(index, asTooltip((document.activity() + '\n' + document.path()).trimmed()));
+        tabBar()->setTabData(index, document.activity());
+    }
+}
+
+void Workspace::compare(const QList<RunDocument*>& documents, const QString& title,
+                        const QString& explanation)
+{
+    auto* page = new ComparisonPage(documents, explanation);
+    setCurrentIndex(addTab(page, icon("compare"), asMenuText(title)));
+    connect(page, &ComparisonPage::runRequested, this, [this](RunDocument* document) {
+        for (auto* run : runPages()) {
+            if (&run->document() == document) {
+                setCurrentWidget(run);
+            }
+        }
+    });
+}
+
+QList<RunPage*> Workspace::runPages() const
+{
+    QList<RunPage*> pages;
+    for (int i = 0; i < count(); ++i) {
+        if (auto* page = qobject_cast<RunPage*>(widget(i))) {
+            pages.append(page);
+        }
+    }
+    return pages;
+}
+
+RunPage* Workspace::currentRun() const
+{
+    return qobject_cast<RunPage*>(currentWidget());
+}
+
+QList<RunDocument*> Workspace::currentDocuments() const
+{
+    if (const auto* comparison = qobject_cast<ComparisonPage*>(currentWidget())) {
+        return comparison->documents();
+    }
+    return currentRun() != nullptr ? QList{&currentRun()->document()} : QList<RunDocument*>();
+}
+
+void Workspace::save(RunDocument& document, bool rename, const std::function<void()>& then)
+{
+    const auto write = [&document, then](const QString& path) {
+        document.save(path, Contents::Everything, then);
+    };
+    if (!rename && !document.path().isEmpty()) {
+        write(document.path());
+    } else {
+        askWhereToSave(this, "Save run", document.title() + ".vitrine", "Vitrine run (*.vitrine)",
+                       write);
+    }
+}
+
+void Workspace::closeTab(int index)
+{
+    if (index < 1) {
+        return;
+    }
+    auto* run = qobject_cast<RunPage*>(widget(index));
+    settle(run != nullptr ? QList{run} : QList<RunPage*>(), [this, page = QPointer(widget(index))] {
+        if (page) {
+            removeTab(indexOf(page));
+            page->deleteLater();
+            emit stateChanged();
+        }
+    });
+}
+
+void Workspace::settle(QList<RunPage*> pages, const std::function<void()>& then)
+{
+    const auto open = runPages();
+    pages.removeIf(
+        [&](RunPage* page) { return !open.contains(page) || !page->document().hasUnsavedWork(); });
+    if (pages.isEmpty()) {
+        then();
+        return;
+    }
+    auto* page = pages.takeFirst();
+    setCurrentWidget(page);
+    auto* box =
+        new QMessageBox(QMessageBox::Question, "Unsaved work",
+                        "“" + page->document().title() + "” has work that is not saved.",
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    if (!pages.isEmpty()) {
+        box->addButton(QMessageBox::NoToAll)->setText("Discard all");
+    }
+    connect(
+        box, &QMessageBox::finished, page,
+        [=, this](int choice) {
+            if (choice == QMessageBox::Save) {
+                page->document().pause();
+                save(page->document(), false, [=, this] { settle(pages, then); });
+            } else if (choice == QMessageBox::Discard || choice == QMessageBox::NoToAll) {
+                settle(choice == QMessageBox::Discard ? pages : QList<RunPage*>(), then);
+            }
+        },
+        Qt::QueuedConnection);
+    box->open();
+}
+
+} // namespace vitrine

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/window/run_page.h"
+
+#include <QTabWidget>
+
+namespace vitrine {
+
+/// The window's tabs: the start page, which stays, then runs and comparisons.
+class Workspace : public QTabWidget {
+    Q_OBJECT
+public:
+    Workspace(Worker& worker, Device device);
+
+    void setHome(QWidget* home);
+    void setDevice(Device device) { m_device = device; }
+
+    RunPage& newRun(const RunSpec& spec, const QString& title);
+    /// A file that is open already is brought to the front.
+    RunPage& openRun(const QString& path);
+    /// A model in the program's resources. It opens as a run without a file.
+    RunPage& openBundled(const QString& resource, const QString& title);
+    void compare(const QList<RunDocument*>& documents, const QString& title,
+                 const QString& explanation);
+
+    QList<RunPage*> runPages() const;
+    /// Null on the start page and on comparisons.
+    RunPage* currentRun() const;
+    /// The current run, or the runs of the current comparison.
+    QList<RunDocument*> currentDocuments() const;
+
+    /// Asks for a name if the run has no file yet, or if `rename` is set.
+    void save(RunDocument& document, bool rename, const std::function<void()>& then = {});
+    void closeTab(int index);
+    /// Asks what to do with the unsaved work in each page, and calls `then` unless the user
+    /// cancels.
+    void settle(QList<RunPage*> pages, const std::function<void()>& then);
+
+signals:
+    /// The current tab, or the state of some run, has changed.
+    void stateChanged();
+    void runFileUsed(const QString& path);
+
+private:
+    RunPage& addRun(RunDocument::Opener open, const QString& title, const QString& path = {});
+    void labelTab(RunPage& page);
+
+    Worker& m_worker;
+    Device m_device;
+};
+
+} // namespace vitrine

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace vitrine {
+
+/// Makes one visitor for std::visit out of several lambdas.
+template <class... Visitors>
+struct Overloaded : Visitors... {
+    using Visitors::operator()...;
+};
+template <class... Visitors>
+Overloaded(Visitors...) -> Overloaded<Visitors...>;
+
+} // namespace vitrine

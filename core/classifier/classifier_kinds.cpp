@@ -1,0 +1,138 @@
+#include "core/classifier/classifier_kinds.h"
+
+#include "core/classifier/classifier_model.h"
+#include "core/kan/editor.h"
+#include "core/kan/kan_head.h"
+#include "core/kan/kan_settings.h"
+#include "core/kan/network_state.h"
+#include "core/training/common_settings.h"
+
+namespace vitrine {
+namespace {
+
+class MlpClassifier : public ClassifierModel {
+public:
+    MlpClassifier(ModelSetup setup, const ModelState* saved)
+        : ClassifierModel(std::move(setup), saved)
+    {
+        requireRoomFor(widths(), 1, settings().integer("batch"));
+        setHead(std::make_unique<RectifiedHead>(weights(saved, 1), widths()), saved);
+    }
+
+private:
+    /// The published network rectifies the convolutions' features too.
+    struct RectifiedHead : MlpHead {
+        RectifiedHead(Weights weights, const std::vector<int>& widths)
+            : MlpHead(std::move(weights), widths, Activation::Relu)
+        {
+        }
+        Tensor forward(const Tensor& features) const override
+        {
+            return MlpHead::forward(features.relu());
+        }
+    };
+};
+
+class KanClassifier : public ClassifierModel, public KanModel {
+public:
+    KanClassifier(ModelSetup setup, const ModelState* saved)
+        : ClassifierModel(std::move(setup), saved)
+    {
+        requireRoomFor(widths(), settings().integer("grid") + settings().integer("order") + 3,
+                       settings().integer("batch"));
+        auto random = randomFor(this->setup().seed, Stream::Weights, 1);
+        setNetwork(saved != nullptr
+                       ? loadNetwork(*saved, stem().featureCount(), imageFacts().classCount())
+                       : untrainedNetwork(widths(), settings(), random),
+                   saved);
+    }
+
+    std::optional<std::string> edit(const Command& command, const Progress& progress) override
+    {
+        auto edited = editNetwork(*this, setup(), command, progress);
+        if (!edited) {
+            return std::nullopt;
+        }
+        setNetwork(std::move(edited->network), nullptr);
+        return edited->label;
+    }
+
+    KanNetwork network() const override { return static_cast<const KanHead&>(head()).network(); }
+
+    std::vector<Axis> featureAxes() const override
+    {
+        std::vector<Axis> axes(stem().featureCount());
+        for (int i = 0; i < std::ssize(axes); ++i) {
+            axes[i].name = stem().featureName(i);
+        }
+        return axes;
+    }
+
+    std::vector<Axis> outputAxes() const override
+    {
+        std::vector<Axis> axes;
+        for (const auto& name : imageFacts().classes) {
+            axes.push_back({name});
+        }
+        return axes;
+    }
+
+    bool hasData() const override { return images().isAvailable(); }
+
+    Matrix probe() const override
+    {
+        // The set is shuffled, so its first images are a fair sample.
+        const auto& train = images().set().train;
+        std::vector<int> first(std::min(1000, train.count()));
+        std::iota(first.begin(), first.end(), 0);
+        return toMatrix(features(train.subset(first)));
+    }
+
+    std::function<Validation(const KanNetwork&)> validator() const override
+    {
+        const auto& held = images().set().validation;
+        return [x = toMatrix(features(held)), labels = held.labels](const KanNetwork& network) {
+            return Validation{Validation::Measure::Accuracy,
+                              1.0 * countCorrect(network.predict(x), labels) / x.rows};
+        };
+    }
+
+private:
+    void setNetwork(KanNetwork network, const ModelState* saved)
+    {
+        using enum KanHead::Features;
+        setHead(std::make_unique<KanHead>(std::move(network), options(),
+                                          stem().isLearned() ? Learned : Fixed),
+                saved);
+    }
+};
+
+SettingSpecs classifierSettings()
+{
+    return {
+        {"epochs", "Epochs", "How many passes over the images the next stretch of training makes.",
+         SettingSpec::Type::Number, "5", 0.001, 1e5, SettingSpec::Live},
+        learningRateSetting("0.01"),
+        hiddenSetting("20"),
+        batchSetting("128"),
+        {"convolutions", "Convolutions", "Whether two small convolutions come before the network.",
+         SettingSpec::Type::Flag, "true", 0, 0, SettingSpec::Rare},
+    };
+}
+
+} // namespace
+
+const ModelKind& mlpClassifierKind()
+{
+    static const ModelKind kind{DataKind::Images, classifierSettings(), makeModel<MlpClassifier>};
+    return kind;
+}
+
+const ModelKind& kanClassifierKind()
+{
+    static const ModelKind kind{DataKind::Images, joined({classifierSettings(), kanSettings()}),
+                                makeModel<KanClassifier>};
+    return kind;
+}
+
+} // namespace vitrine

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/training/model.h"
+
+namespace vitrine {
+
+const ModelKind& mlpClassifierKind();
+const ModelKind& kanClassifierKind();
+
+} // namespace vitrine

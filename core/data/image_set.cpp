@@ -1,0 +1,118 @@
+#include "core/data/image_set.h"
+
+#include "core/base/error.h"
+#include "core/base/random.h"
+#include "core/base/text.h"
+#include "core/base/weak_cache.h"
+#include "core/data/built_in_sets.h"
+#include "core/data/idx.h"
+
+#include <set>
+
+namespace vitrine {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int minImages = 10;
+constexpr int maxValidationImages = 2000;
+
+/// Mirrors spell these names in several ways, and archives often unpack each into its own folder.
+Path findIdxFile(const Path& folder, std::string_view part, std::string_view contents)
+{
+    const auto matches = [&](const Path& path) {
+        const auto name = lowerCase(path.filename().string());
+        const auto has = [&](std::string_view word) { return name.find(word) != name.npos; };
+        return (has(part) || (part == "t10k" && has("test"))) && has(contents) && has("ubyte") &&
+               !name.starts_with('.') && (name.ends_with("ubyte") || name.ends_with(".gz"));
+    };
+    std::set<Path> found;
+    fs::recursive_directory_iterator walk(folder, fs::directory_options::skip_permission_denied);
+    for (const auto& entry : walk) {
+        if (entry.is_regular_file() && matches(entry.path())) {
+            found.insert(entry.path());
+        }
+        if (walk.depth() > 0) {
+            walk.disable_recursion_pending();
+        }
+    }
+    if (found.empty()) {
+        throw Error("{} has no {}-{}-idx{}-ubyte file, gzipped or not.", folder.string(), part,
+                    contents, contents == "images" ? 3 : 1);
+    }
+    const auto setOf = [](const Path& path) {
+        const auto name = lowerCase(path.filename().string());
+        return name.substr(0, name.find("idx") - 1);
+    };
+    if (setOf(*found.begin()) != setOf(*found.rbegin())) {
+        throw Error("{} holds more than one set ({} and {}). Give each its own folder.",
+                    folder.string(), found.begin()->filename().string(),
+                    found.rbegin()->filename().string());
+    }
+    return *found.begin();
+}
+
+std::uint32_t fingerprintOf(const Images& images, std::uint32_t previous)
+{
+    const auto bytesOf = [](const auto& values) {
+        return std::string_view(reinterpret_cast<const char*>(values.data()),
+                                std::span(values).size_bytes());
+    };
+    return checksum(bytesOf(images.labels), checksum(bytesOf(images.pixels), previous));
+}
+
+ImageSet assemble(const Images& train, Images test, std::vector<std::string> classes)
+{
+    const int classCount =
+        1 + std::max(std::ranges::max(train.labels), std::ranges::max(test.labels));
+    while (std::ssize(classes) < classCount) {
+        classes.push_back(std::to_string(classes.size()));
+    }
+    const auto order = shuffledIndices(train.count(), randomFor(0, Stream::Split));
+    const int held = std::min(maxValidationImages, train.count() / 10);
+    const auto fingerprint = fingerprintOf(test, fingerprintOf(train, 0));
+    return {{train.shape, std::move(classes), train.count() - held, fingerprint},
+            train.subset(std::span(order).subspan(held)),
+            train.subset(std::span(order).first(held)),
+            std::move(test)};
+}
+
+} // namespace
+
+std::shared_ptr<const ImageSet> loadImageSet(const std::string& source)
+{
+    const auto builtIn = findBuiltInSet(source);
+    const Path folder = builtIn ? builtIn->folder : Path(source);
+    if (builtIn && (!fs::is_directory(folder) || !builtIn->missingDownloads().empty())) {
+        throw Error("{} is not in {}. {}", builtIn->title, folder.string(), builtIn->advice);
+    }
+    if (!fs::is_directory(folder)) {
+        throw Error("{} {}. Images come from a folder, mnist or fashion-mnist.", source,
+                    fs::exists(folder) ? "is not a folder" : "does not exist");
+    }
+    const std::array files{
+        findIdxFile(folder, "train", "images"), findIdxFile(folder, "train", "labels"),
+        findIdxFile(folder, "t10k", "images"), findIdxFile(folder, "t10k", "labels")};
+
+    static WeakCache<ImageSet> cache;
+    auto key = source;
+    for (const auto& file : files) {
+        key += fileStamp(file);
+    }
+    return cache.get(key, [&] {
+        const auto train = readIdx(files[0], files[1]);
+        auto test = readIdx(files[2], files[3]);
+        if (train.shape != test.shape) {
+            throw Error("The images in {} and {} differ in size.", files[0].string(),
+                        files[2].string());
+        }
+        if (train.count() < minImages) {
+            throw Error("{} holds {} images, and training needs at least {}.", files[0].string(),
+                        train.count(), minImages);
+        }
+        return assemble(train, std::move(test),
+                        builtIn ? builtIn->classes : std::vector<std::string>());
+    });
+}
+
+} // namespace vitrine

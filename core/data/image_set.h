@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/data/images.h"
+
+#include <memory>
+#include <string>
+
+namespace vitrine {
+
+/// What a run remembers of its images, so that it works without them and notices a change.
+struct ImageFacts {
+    ImageShape shape;
+    std::vector<std::string> classes;
+    int trainCount = 0;
+    std::uint32_t fingerprint = 0;
+
+    int classCount() const { return static_cast<int>(classes.size()); }
+};
+
+struct ImageSet {
+    ImageFacts facts;
+    Images train;
+    Images validation; ///< held out of the set's training part, the same for every seed
+    Images test;
+};
+
+/// `source` is the name of a built-in set or a folder. Runs on the same files share one copy.
+std::shared_ptr<const ImageSet> loadImageSet(const std::string& source);
+
+} // namespace vitrine

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/data/data_spec.h"
+#include "core/data/image_set.h"
+
+namespace vitrine {
+
+/// A run's link to its images. A reopened run reads them only when something needs them.
+class ImageSource {
+public:
+    /// `saved` is what describe() returned, or null for a new run.
+    ImageSource(DataSpec data, const Json* saved);
+
+    const ImageFacts& facts() const { return m_facts; }
+    Json describe() const;
+
+    /// Throws if the images are missing or are not the ones that the run was trained on.
+    const std::shared_ptr<const ImageSet>& shared() const;
+    const ImageSet& set() const { return *shared(); }
+    bool isAvailable() const;
+
+    /// The test part of another set. Throws unless it has this one's shape and classes.
+    Images otherTestImages(const DataSpec& other) const;
+
+private:
+    DataSpec m_data;
+    ImageFacts m_facts;
+    mutable std::shared_ptr<const ImageSet> m_set;
+};
+
+} // namespace vitrine

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/base/settings.h"
+#include "core/data/image_set.h"
+#include "core/nn/weights.h"
+
+namespace vitrine {
+
+/// How pixels in 0 .. 1 are normalised for a network.
+struct PixelScale {
+    double mean = 0.5;
+    double deviation = 0.5;
+
+    double operator()(double pixel) const { return (pixel - mean) / deviation; }
+
+    /// uint8 [batch, channels, height, width] → float [batch, height, width, channels], and back.
+    Tensor normalised(const Images& images) const;
+    Images toImages(const Tensor& x, const std::vector<int>& labels) const;
+};
+
+struct DenoiserInput {
+    Tensor noisy;     ///< [batch, height, width, channels]
+    Tensor timesteps; ///< [batch], int64
+    Tensor labels;    ///< [batch], int64; the class count stands for "any class"
+    bool training = false;
+};
+
+/// A network that estimates the noise in an image.
+class Denoiser {
+public:
+    virtual ~Denoiser() = default;
+
+    /// The output has the shape of the input.
+    virtual Tensor forward(const DenoiserInput& input) const = 0;
+    virtual PixelScale pixelScale() const { return {}; }
+    /// Whether Muon suits a parameter: a hidden matrix whose last dimension is its outputs.
+    virtual bool suitsMuon(const std::string& /*name*/) const { return false; }
+};
+
+using MakeDenoiser = std::unique_ptr<Denoiser> (*)(Weights& weights, const Settings& settings,
+                                                   const ImageFacts& images);
+
+/// sin, then cos, of t / 10000^(i / (width / 2 - 1)). t: [batch] → [batch, width]
+Tensor sinusoids(const Tensor& t, int width);
+
+} // namespace vitrine

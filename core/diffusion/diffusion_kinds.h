@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/training/model.h"
+
+namespace vitrine {
+
+const ModelKind& compactDiffusionKind();
+
+} // namespace vitrine

@@ -1,0 +1,194 @@
+#include "core/diffusion/diffusion_model.h"
+
+namespace vitrine {
+namespace {
+
+/// The averaged weights have the plain names, since they are the ones that a user wants.
+const std::string livePrefix = "live.";
+constexpr int previewCount = 25;
+constexpr int previewSteps = 8;
+constexpr int scoredImages = 128;
+
+bool hasLiveWeights(const ModelState* saved)
+{
+    return saved != nullptr && std::ranges::any_of(saved->arrays, [](const auto& entry) {
+               return entry.first.starts_with(livePrefix);
+           });
+}
+
+} // namespace
+
+DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDenoiser makeDenoiser)
+    : Model(std::move(setup)), m_makeDenoiser(makeDenoiser),
+      m_images(this->setup().data, saved != nullptr ? &saved->structure.at("images") : nullptr),
+      m_batches(imageFacts().trainCount, settings().integer("batch"), this->setup().seed),
+      m_schedule(settings()),
+      m_live(build(arraysOf(saved), hasLiveWeights(saved) ? livePrefix : "")),
+      m_averaged(build(arraysOf(saved), "")),
+      m_previews(saved, imageFacts().shape, cycledLabels(previewCount, imageFacts().classCount())),
+      m_steps(saved != nullptr ? saved->structure.at("steps").get<std::int64_t>() : 0)
+{
+    constexpr double bytesPerPixel = 2000;
+    requireMemory(bytesPerPixel * imageFacts().shape.size() *
+                      std::min(settings().integer("batch"), imageFacts().trainCount),
+                  "A batch of this size");
+    NamedTensors forAdam;
+    NamedTensors forMuon;
+    for (const auto& [name, parameter] : m_live.parameters) {
+        const bool muon = settings().number("muon_lr") > 0 && m_live.denoiser->suitsMuon(name);
+        (muon ? forMuon : forAdam)[name] = parameter;
+    }
+    m_adam.emplace(forAdam, arraysOf(saved), Adam::Decay{0.9, settings().number("adam_beta2")});
+    m_muon.emplace(forMuon, arraysOf(saved));
+}
+
+DiffusionModel::Network DiffusionModel::build(const Arrays* saved, const std::string& prefix) const
+{
+    Weights weights(saved, randomFor(setup().seed, Stream::Weights),
+                    at::device(torchDevice(setup().device)).dtype(at::kFloat), prefix);
+    auto denoiser = m_makeDenoiser(weights, settings(), imageFacts());
+    return {std::move(denoiser), weights.parameters()};
+}
+
+std::int64_t DiffusionModel::stepsBetweenScores() const
+{
+    constexpr int imagesBetweenScores = 4000;
+    return std::max(10, imagesBetweenScores / settings().integer("batch"));
+}
+
+Tensor DiffusionModel::lossOn(const Denoiser& denoiser, const Images& images,
+                              const std::vector<int>& timesteps, Random random, bool training) const
+{
+    const auto device = torchDevice(setup().device);
+    auto labels = images.labels;
+    std::bernoulli_distribution dropped(!settings().flag("conditional") ? 1
+                                        : training ? settings().number("label_dropout")
+                                                   : 0);
+    for (int& label : labels) {
+        label = dropped(random) ? imageFacts().classCount() : label;
+    }
+    const auto t = toIndices(timesteps);
+    const auto alphaBar = toTensor(m_schedule.alphaBars(), {-1}).index_select(0, t);
+    const auto clean = denoiser.pixelScale().normalised(images).to(device);
+    const auto noise = at::randn(clean.sizes(), torchGenerator(random)).to(device);
+    const auto output = denoiser.forward(
+        {addNoise(clean, noise, alphaBar), t.to(device), toIndices(labels).to(device), training});
+    return at::mse_loss(
+        output, targetFor(settings().choice<Prediction>("prediction"), clean, noise, alphaBar));
+}
+
+StepResult DiffusionModel::trainStep(const StepPlace& place)
+{
+    if (m_previews.previews().empty()) {
+        m_previews.add({m_steps, preview()});
+    }
+    const auto batch = m_images.set().train.subset(m_batches.rowsAt(place.step));
+    auto random = randomFor(setup().seed, Stream::Step, place.step);
+    // Each image gets a uniform timestep, and a batch covers them evenly, which steadies the loss.
+    const double offset = std::uniform_real_distribution<double>()(random);
+    std::vector<int> timesteps(batch.count());
+    for (int i = 0; i < batch.count(); ++i) {
+        timesteps[i] =
+            std::min(m_schedule.steps() - 1,
+                     static_cast<int>((i + offset) / batch.count() * m_schedule.steps()));
+    }
+    const auto loss = lossOn(*m_live.denoiser, batch, timesteps, random, true);
+    loss.backward();
+    m_adam->step(settings().number("lr") * place.rateFactor);
+    m_muon->step(settings().number("muon_lr") * place.rateFactor);
+    ++m_steps;
+    updateAverage();
+    return {loss.item<double>()};
+}
+
+void DiffusionModel::updateAverage()
+{
+    // The memory grows with the run, so that early averages are not mostly untrained weights.
+    const auto steps = static_cast<double>(m_steps);
+    const double kept = std::min(settings().number("average"), steps / (steps + 20));
+    const at::NoGradGuard noGrad;
+    for (auto& [name, average] : m_averaged.parameters) {
+        average.lerp_(m_live.parameters.at(name), 1 - kept);
+    }
+}
+
+double DiffusionModel::fixedLoss(const Images& images) const
+{
+    const at::NoGradGuard noGrad;
+    const int count = std::min(scoredImages, images.count());
+    std::vector<int> chosen(count);
+    std::vector<int> timesteps(count);
+    for (int i = 0; i < count; ++i) {
+        chosen[i] = static_cast<int>(std::int64_t(i) * images.count() / count);
+        timesteps[i] = static_cast<int>((i + 0.5) / count * m_schedule.steps());
+    }
+    return lossOn(*m_averaged.denoiser, images.subset(chosen), timesteps,
+                  randomFor(0, Stream::Preview), false)
+        .item<double>();
+}
+
+Scores DiffusionModel::monitor()
+{
+    m_previews.add({m_steps, preview()});
+    return {{"validation_loss", fixedLoss(m_images.set().validation)}};
+}
+
+Scores DiffusionModel::scores() const
+{
+    return {{"test_loss", fixedLoss(m_images.set().test)}};
+}
+
+Scores DiffusionModel::scoresOn(const DataSpec& data) const
+{
+    return {{"test_loss", fixedLoss(m_images.otherTestImages(data))}};
+}
+
+ModelState DiffusionModel::state(Contents contents) const
+{
+    ModelState state{{{"images", m_images.describe()}, {"steps", m_steps}}, {}};
+    store(state.arrays, m_averaged.parameters);
+    if (contents == Contents::Everything) {
+        store(state.arrays, m_live.parameters, livePrefix);
+        m_adam->save(state.arrays);
+        m_muon->save(state.arrays);
+        m_previews.save(state);
+    }
+    return state;
+}
+
+SamplingModel DiffusionModel::samplingModel(std::shared_ptr<const Denoiser> denoiser) const
+{
+    return {std::move(denoiser),
+            m_schedule,
+            imageFacts(),
+            torchDevice(setup().device),
+            settings().choice<Prediction>("prediction"),
+            settings().choice<Variance>("variance"),
+            settings().flag("clip"),
+            settings().flag("conditional"),
+            settings().number("label_dropout") > 0};
+}
+
+SampleRequest DiffusionModel::quickRequest(int count) const
+{
+    return {cycledLabels(count, imageFacts().classCount()),
+            settings().choice<SamplerKind>("sampler"), settings().integer("sample_steps"),
+            settings().number("label_dropout") > 0 ? settings().number("guidance") : 1};
+}
+
+std::unique_ptr<Generation> DiffusionModel::generate(const SampleRequest& request) const
+{
+    const auto weights = state(Contents::WeightsOnly);
+    return std::make_unique<ReverseProcess>(samplingModel(build(&weights.arrays, "").denoiser),
+                                            request);
+}
+
+Images DiffusionModel::preview() const
+{
+    auto request = quickRequest(previewCount);
+    request.sampler = SamplerKind::Ddim;
+    request.steps = previewSteps;
+    return ReverseProcess(samplingModel(m_averaged.denoiser), request).finish().back().noisy;
+}
+
+} // namespace vitrine

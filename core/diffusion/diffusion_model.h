@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/data/image_source.h"
+#include "core/diffusion/preview_history.h"
+#include "core/diffusion/reverse_process.h"
+#include "core/nn/optimiser.h"
+#include "core/training/batches.h"
+
+namespace vitrine {
+
+/// Trains a denoiser as in DDPM (Ho et al. 2020), and keeps a running average of its weights, which
+/// is what draws.
+class DiffusionModel : public Model, public ImageGenerator {
+public:
+    DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDenoiser makeDenoiser);
+
+    void requireData() const override { m_images.set(); }
+    std::int64_t parameterCount() const override { return elementCount(m_live.parameters); }
+    std::int64_t stepsPerEpoch() const override { return m_batches.stepsPerEpoch(); }
+    std::int64_t defaultSteps() const override { return settings().integer("steps"); }
+    std::int64_t stepsBetweenScores() const override;
+
+    StepResult trainStep(const StepPlace& place) override;
+    Scores monitor() override;
+    Scores scores() const override;
+    Scores scoresOn(const DataSpec& data) const override;
+    ModelState state(Contents contents) const override;
+
+    const ImageFacts& imageFacts() const override { return m_images.facts(); }
+    SampleRequest quickRequest(int count) const override;
+    std::unique_ptr<Generation> generate(const SampleRequest& request) const override;
+    Images preview() const override;
+    const std::vector<TrainingPreview>& earlierPreviews() const override
+    {
+        return m_previews.previews();
+    }
+
+private:
+    struct Network {
+        std::shared_ptr<const Denoiser> denoiser;
+        NamedTensors parameters;
+    };
+
+    Network build(const Arrays* saved, const std::string& prefix) const;
+    SamplingModel samplingModel(std::shared_ptr<const Denoiser> denoiser) const;
+    /// The mean squared error on the images, each noised to its timestep.
+    Tensor lossOn(const Denoiser& denoiser, const Images& images, const std::vector<int>& timesteps,
+                  Random random, bool training) const;
+    double fixedLoss(const Images& images) const;
+    void updateAverage();
+
+    MakeDenoiser m_makeDenoiser;
+    ImageSource m_images;
+    Batches m_batches;
+    NoiseSchedule m_schedule;
+    Network m_live;
+    Network m_averaged;
+    std::optional<Adam> m_adam;
+    std::optional<Muon> m_muon;
+    PreviewHistory m_previews;
+    std::int64_t m_steps = 0;
+};
+
+} // namespace vitrine

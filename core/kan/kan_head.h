@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/kan/network.h"
+#include "core/kan/spline_layer.h"
+#include "core/nn/head.h"
+
+namespace vitrine {
+
+/// A KanNetwork as tensors, for gradient training.
+class KanHead : public Head {
+public:
+    /// Raw data never moves, so the grids that it feeds need no updates.
+    enum class Features { Learned, Fixed };
+
+    KanHead(KanNetwork network, at::TensorOptions options, Features features);
+
+    KanNetwork network() const;
+    /// Takes the numbers of a network with the same shape and the same kinds of edge.
+    void assign(const KanNetwork& network);
+
+    Tensor forward(const Tensor& features) const override;
+    /// Updates the grids when that is due, and adds the sparsity penalties.
+    Result forwardToTrain(const Tensor& features, const Settings& settings,
+                          std::int64_t step) override;
+
+    NamedTensors parameters() const override;
+    std::int64_t parameterCount() const override { return m_structure.parameterCount(); }
+    void save(ModelState& state) const override;
+
+private:
+    struct Layer {
+        SplineTensors splines;
+        Tensor bias;
+        Tensor constants; ///< [symbolic edges, 4]: a, b, c and d
+        Tensor symbolicInputs;
+        Tensor symbolicSums;
+        Functions functions;
+    };
+
+    Tensor inputsFrom(const Tensor& features) const;
+    SplineOutput forwardLayer(int index, const Tensor& x, const Settings* training) const;
+    void updateGrid(int index, const Tensor& x, double evenness);
+    KanLayer plainLayer(int index) const;
+    void assignLayer(int index, const KanLayer& plain);
+
+    KanNetwork m_structure; ///< its numbers are stale: the tensors hold the current ones
+    Features m_features;
+    Tensor m_sources;
+    std::vector<Layer> m_layers;
+};
+
+} // namespace vitrine

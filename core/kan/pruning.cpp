@@ -1,0 +1,204 @@
+#include "core/kan/pruning.h"
+
+#include "core/base/error.h"
+#include "core/kan/reshaping.h"
+
+#include <set>
+
+namespace vitrine {
+namespace {
+
+bool isFed(const KanLayer& layer, int sum)
+{
+    for (int i = 0; i < layer.inputs(); ++i) {
+        if (layer.isLive(i, sum)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::vector<bool> fedNodes(const KanLayer& layer)
+{
+    std::vector<bool> fed(layer.nodes());
+    const auto nodeOf = layer.nodeOfEachSum();
+    forLiveEdges(layer, [&](int, int o) { fed[nodeOf[o]] = true; });
+    return fed;
+}
+
+std::vector<bool> usedInputs(const KanLayer& layer)
+{
+    std::vector<bool> used(layer.inputs());
+    forLiveEdges(layer, [&](int i, int) { used[i] = true; });
+    return used;
+}
+
+std::vector<int> indicesOf(const std::vector<bool>& flags)
+{
+    std::vector<int> indices;
+    for (int i = 0; i < std::ssize(flags); ++i) {
+        if (flags[i]) {
+            indices.push_back(i);
+        }
+    }
+    return indices;
+}
+
+std::set<EdgeId> strongestPaths(const KanNetwork& network, const Importance& importance)
+{
+    std::set<EdgeId> paths;
+    std::vector<bool> needed(network.layers.back().nodes(), true);
+    for (int l = network.depth() - 1; l >= 0; --l) {
+        const auto& layer = network.layers[l];
+        const auto& strength = importance.edges[l];
+        const auto nodeOf = layer.nodeOfEachSum();
+        std::vector<int> best(layer.sums(), -1);
+        forLiveEdges(layer, [&](int i, int o) {
+            if (needed[nodeOf[o]] && (best[o] < 0 || strength(i, o) > strength(best[o], o))) {
+                best[o] = i;
+            }
+        });
+        needed.assign(layer.inputs(), false);
+        for (int o = 0; o < layer.sums(); ++o) {
+            if (best[o] >= 0) {
+                paths.insert({l, best[o], o});
+                needed[best[o]] = true;
+            }
+        }
+    }
+    return paths;
+}
+
+template <class IsWeak>
+std::vector<EdgeId> sparingPaths(const KanNetwork& network, const Importance& importance,
+                                 IsWeak isWeak)
+{
+    const auto spared = strongestPaths(network, importance);
+    std::vector<EdgeId> edges;
+    for (int l = 0; l < network.depth(); ++l) {
+        forLiveEdges(network.layers[l], [&](int i, int o) {
+            if (isWeak(l, i, o) && !spared.contains({l, i, o})) {
+                edges.push_back({l, i, o});
+            }
+        });
+    }
+    return edges;
+}
+
+void scaleSum(KanLayer& layer, int sum, double factor)
+{
+    layer.bias[sum] *= factor;
+    for (int i = 0; i < layer.inputs(); ++i) {
+        layer.baseScale(i, sum) *= factor;
+        layer.splineScale(i, sum) *= factor;
+        if (const auto found = layer.symbolic.find({i, sum}); found != layer.symbolic.end()) {
+            found->second.c *= factor;
+            found->second.d *= factor;
+        }
+    }
+}
+
+} // namespace
+
+std::vector<EdgeId> edgesOf(const KanNetwork& network, NodeId node)
+{
+    if (node.layer < 0 || node.layer >= network.depth() || node.node < 0 ||
+        node.node >= network.layers[node.layer].inputs()) {
+        throw Error("There is no input or hidden node with layer {} and node {}. The network's "
+                    "widths are {}, and each index counts from 0.",
+                    node.layer, node.node, network.widths());
+    }
+    std::vector<EdgeId> edges(network.layers[node.layer].sums());
+    for (int o = 0; o < std::ssize(edges); ++o) {
+        edges[o] = {node.layer, node.node, o};
+    }
+    return edges;
+}
+
+std::vector<EdgeId> weakEdges(const KanNetwork& network, const Importance& importance,
+                              double threshold)
+{
+    return sparingPaths(network, importance,
+                        [&](int l, int i, int o) { return importance.edges[l](i, o) < threshold; });
+}
+
+std::vector<EdgeId> edgesOfWeakNodes(const KanNetwork& network, const Importance& importance,
+                                     double threshold, const std::vector<int>& columns)
+{
+    return sparingPaths(network, importance, [&](int l, int i, int) {
+        return std::ranges::count(columns, l) != 0 && importance.nodes[l][i] < threshold;
+    });
+}
+
+KanNetwork silenced(KanNetwork network, const Importance& importance,
+                    const std::vector<EdgeId>& edges)
+{
+    const auto silence = [&](int l, int i, int o) {
+        if (auto& layer = network.layers[l]; layer.isLive(i, o)) {
+            layer.bias[o] += importance.edgeMeans[l](i, o);
+            layer.remove(i, o);
+        }
+    };
+    const auto outputsFed = fedNodes(network.layers.back());
+    for (const auto& edge : edges) {
+        silence(edge.layer, edge.input, edge.output);
+    }
+    for (int l = 1; l < network.depth(); ++l) {
+        const auto fed = fedNodes(network.layers[l - 1]);
+        forLiveEdges(network.layers[l], [&](int i, int o) {
+            if (!fed[i]) {
+                silence(l, i, o);
+            }
+        });
+    }
+    if (fedNodes(network.layers.back()) != outputsFed) {
+        throw Error("That would cut an output off from every input, so it was left in place.");
+    }
+    for (int l = network.depth() - 2; l >= 0; --l) {
+        const auto used = usedInputs(network.layers[l + 1]);
+        const auto nodeOf = network.layers[l].nodeOfEachSum();
+        forLiveEdges(network.layers[l], [&](int i, int o) {
+            if (!used[nodeOf[o]]) {
+                silence(l, i, o);
+            }
+        });
+    }
+    return network;
+}
+
+KanNetwork compacted(KanNetwork network)
+{
+    std::vector<int> nodes(network.layers.back().nodes());
+    std::iota(nodes.begin(), nodes.end(), 0);
+    for (int l = network.depth() - 1; l >= 0; --l) {
+        auto& layer = network.layers[l];
+        std::vector<int> sums;
+        std::vector<int> arity;
+        for (const int node : nodes) {
+            const auto start = sums.size();
+            double constant = 1;
+            const int end = layer.firstSum(node + 1);
+            for (int o = layer.firstSum(node); o < end; ++o) {
+                if (isFed(layer, o) || (o + 1 == end && sums.size() == start)) {
+                    sums.push_back(o);
+                } else {
+                    constant *= layer.bias[o];
+                }
+            }
+            scaleSum(layer, sums.back(), constant);
+            arity.push_back(static_cast<int>(sums.size() - start));
+        }
+        nodes = indicesOf(usedInputs(layer));
+        if (nodes.empty()) {
+            nodes = {0};
+        }
+        layer = rearranged(layer, nodes, sums, arity);
+    }
+    for (int& node : nodes) {
+        node = network.sources[node];
+    }
+    network.sources = nodes;
+    return network;
+}
+
+} // namespace vitrine

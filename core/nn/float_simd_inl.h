@@ -1,0 +1,138 @@
+// What the float kernels share. Each of them includes it once for each target.
+#if defined(VITRINE_FLOAT_SIMD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef VITRINE_FLOAT_SIMD_INL_H
+#undef VITRINE_FLOAT_SIMD_INL_H
+#else
+#define VITRINE_FLOAT_SIMD_INL_H
+#endif
+
+#include "core/nn/simd_inl.h"
+
+#include <algorithm>
+
+HWY_BEFORE_NAMESPACE();
+namespace vitrine::HWY_NAMESPACE {
+
+using D = hn::ScalableTag<float>;
+using V = hn::Vec<D>;
+using Buffer = hwy::AlignedVector<float>;
+
+/// The floats in a vector.
+constexpr std::ptrdiff_t n = lanes<float>();
+
+/// The first `count` floats, or a whole vector of them if there are more; the rest are zero.
+HWY_INLINE V loadUpTo(const float* from, std::ptrdiff_t count)
+{
+    return HWY_LIKELY(count >= n) ? hn::LoadU(D(), from) : hn::LoadN(D(), from, count);
+}
+
+HWY_INLINE void storeUpTo(V values, float* to, std::ptrdiff_t count)
+{
+    HWY_LIKELY(count >= n) ? hn::StoreU(values, D(), to) : hn::StoreN(values, D(), to, count);
+}
+
+/// Transposes a rows × columns array in n × n tiles. load(row, column, columns left) gives part of
+/// a row; store(values, column, row, rows left) takes part of a column.
+template <class Load, class Store>
+HWY_INLINE void transpose(std::ptrdiff_t rows, std::ptrdiff_t columns, Load load, Store store)
+{
+    for (std::ptrdiff_t top = 0; top < rows; top += n) {
+        for (std::ptrdiff_t left = 0; left < columns; left += n) {
+            V tile[n];
+            HWY_UNROLL(16)
+            for (int r = 0; r < n; ++r) {
+                tile[r] = top + r < rows ? load(top + r, left, columns - left) : hn::Zero(D());
+            }
+            // Dealing the lanes out in twos, log₂ n times over, swaps the row and column indices.
+            HWY_UNROLL(4)
+            for (int round = 0; (1 << round) < n; ++round) {
+                V dealt[n];
+                HWY_UNROLL(8)
+                for (int r = 0; r < n / 2; ++r) {
+                    dealt[r] = hn::ConcatEven(D(), tile[2 * r + 1], tile[2 * r]);
+                    dealt[r + n / 2] = hn::ConcatOdd(D(), tile[2 * r + 1], tile[2 * r]);
+                }
+                std::copy_n(dealt, n, tile);
+            }
+            HWY_UNROLL(16)
+            for (int c = 0; c < n; ++c) {
+                if (left + c < columns) {
+                    store(tile[c], left + c, top, rows - top);
+                }
+            }
+        }
+    }
+}
+
+/// C = A B, or C += A B. The rows of B and C are whole, aligned vectors, `width` floats long.
+struct Product {
+    const float* a = nullptr;
+    std::ptrdiff_t aRowStride = 0;
+    std::ptrdiff_t aColumnStride = 0;
+    const float* b = nullptr;
+    float* c = nullptr;
+    std::ptrdiff_t rows = 0;
+    std::ptrdiff_t depth = 0;
+    std::ptrdiff_t width = 0;
+    bool accumulate = false;
+
+    HWY_NOINLINE void run() const
+    {
+        // Tiles are as large as the vector registers allow: 32 with AVX-512, otherwise 16.
+        constexpr bool roomy = n >= 16;
+        std::ptrdiff_t column = 0;
+        if constexpr (roomy) {
+            for (; column + 4 * n <= width; column += 4 * n) {
+                runColumns<6, 4>(0, column);
+            }
+        }
+        for (; column + 2 * n <= width; column += 2 * n) {
+            runColumns<roomy ? 8 : 6, 2>(0, column);
+        }
+        if (column < width) {
+            runColumns<8, 1>(0, column);
+        }
+    }
+
+private:
+    template <int Rows, int Vectors>
+    HWY_INLINE void runColumns(std::ptrdiff_t row, std::ptrdiff_t column) const
+    {
+        for (; row + Rows <= rows; row += Rows) {
+            runTile<Rows, Vectors>(row, column);
+        }
+        if constexpr (Rows > 1) {
+            runColumns<(Rows > 4 ? 4 : Rows / 2), Vectors>(row, column);
+        }
+    }
+
+    template <int Rows, int Vectors>
+    HWY_INLINE void runTile(std::ptrdiff_t row, std::ptrdiff_t column) const
+    {
+        float* target = c + row * width + column;
+        V sums[Rows * Vectors];
+        HWY_UNROLL(24)
+        for (int i = 0; i < Rows * Vectors; ++i) {
+            sums[i] = accumulate ? hn::Load(D(), target + i / Vectors * width + i % Vectors * n)
+                                 : hn::Zero(D());
+        }
+        const float* left = a + row * aRowStride;
+        const float* right = b + column;
+        for (std::ptrdiff_t k = 0; k < depth; ++k, left += aColumnStride, right += width) {
+            HWY_UNROLL(24)
+            for (int i = 0; i < Rows * Vectors; ++i) {
+                sums[i] = hn::MulAdd(hn::Set(D(), left[i / Vectors * aRowStride]),
+                                     hn::Load(D(), right + i % Vectors * n), sums[i]);
+            }
+        }
+        HWY_UNROLL(24)
+        for (int i = 0; i < Rows * Vectors; ++i) {
+            hn::Store(sums[i], D(), target + i / Vectors * width + i % Vectors * n);
+        }
+    }
+};
+
+} // namespace vitrine::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,79 @@
+#include "core/nn/tensor.h"
+
+#include <ATen/CPUGeneratorImpl.h>
+
+namespace vitrine {
+namespace {
+
+constexpr std::array torchTypes{at::kDouble, at::kFloat, at::kHalf, at::kBFloat16,
+                                at::kLong,   at::kInt,   at::kByte};
+
+Tensor viewOf(const void* data, at::IntArrayRef shape, at::ScalarType type)
+{
+    return at::from_blob(const_cast<void*>(data), shape, type);
+}
+
+} // namespace
+
+at::Device torchDevice(Device device)
+{
+    return device == Device::Cuda ? at::kCUDA : at::kCPU;
+}
+
+at::Generator torchGenerator(Random random)
+{
+    return at::make_generator<at::CPUGeneratorImpl>(random());
+}
+
+Array toArray(const Tensor& tensor)
+{
+    const auto plain = tensor.detach().cpu().contiguous();
+    const auto type = std::ranges::find(torchTypes, plain.scalar_type()) - torchTypes.begin();
+    const auto* first = static_cast<const char*>(plain.const_data_ptr());
+    return {static_cast<ElementType>(type), plain.sizes().vec(), {first, first + plain.nbytes()}};
+}
+
+Tensor toTensor(const Array& array)
+{
+    return viewOf(array.bytes.data(), array.shape, torchTypes.at(static_cast<int>(array.type)))
+        .clone();
+}
+
+std::vector<double> toValues(const Tensor& tensor)
+{
+    std::vector<double> values(tensor.numel());
+    viewOf(values.data(), tensor.sizes(), at::kDouble).copy_(tensor.detach());
+    return values;
+}
+
+Matrix toMatrix(const Tensor& tensor)
+{
+    Matrix matrix;
+    matrix.rows = static_cast<int>(tensor.size(0));
+    matrix.columns = static_cast<int>(tensor.size(1));
+    matrix.values = toValues(tensor);
+    return matrix;
+}
+
+Tensor toTensor(std::span<const double> values, at::IntArrayRef shape)
+{
+    return viewOf(values.data(), {std::ssize(values)}, at::kDouble).view(shape).clone();
+}
+
+Tensor toTensor(const Matrix& matrix)
+{
+    return toTensor(matrix.values, {matrix.rows, matrix.columns});
+}
+
+Tensor toIndices(std::span<const int> values)
+{
+    return viewOf(values.data(), {std::ssize(values)}, at::kInt).to(at::kLong);
+}
+
+Tensor viewOfPixels(const Images& images)
+{
+    const auto [channels, height, width] = images.shape;
+    return viewOf(images.pixels.data(), {images.count(), channels, height, width}, at::kByte);
+}
+
+} // namespace vitrine

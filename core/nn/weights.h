@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/nn/tensor.h"
+
+namespace vitrine {
+
+using NamedTensors = std::map<std::string, Tensor>;
+
+/// Where a network gets its tensors as it is built: from a saved state if there is one, or else
+/// freshly initialised. It keeps them by name, for the optimiser and for saving.
+class Weights {
+public:
+    /// Saved tensors are looked up as `prefix` + name. `saved` is read only while building.
+    Weights(const Arrays* saved, Random random, at::TensorOptions options, std::string prefix = {});
+
+    /// Uniform on ±bound; a bound of 0 gives zeros.
+    Tensor uniform(const std::string& name, at::IntArrayRef shape, double bound);
+    Tensor normal(const std::string& name, at::IntArrayRef shape, double deviation);
+    Tensor constant(const std::string& name, at::IntArrayRef shape, double value);
+
+    const NamedTensors& parameters() const { return m_parameters; }
+
+private:
+    Tensor add(const std::string& name, at::IntArrayRef shape,
+               const std::function<void(Tensor&)>& initialise);
+
+    const Arrays* m_saved;
+    at::Generator m_generator;
+    at::TensorOptions m_options;
+    std::string m_prefix;
+    NamedTensors m_parameters;
+};
+
+/// The saved tensor of that name. Throws unless it has that shape.
+Tensor savedTensor(const Arrays& arrays, const std::string& name, at::IntArrayRef shape);
+
+void store(Arrays& arrays, const NamedTensors& tensors, const std::string& prefix = {});
+std::int64_t elementCount(const NamedTensors& tensors);
+
+/// y = x Wᵀ + b, initialised as PyTorch does.
+struct Linear {
+    Linear(Weights& weights, const std::string& name, int inputs, int outputs, double gain = 1);
+    Tensor operator()(const Tensor& x) const { return at::linear(x, weight, bias); }
+
+    Tensor weight; ///< [outputs, inputs]
+    Tensor bias;
+};
+
+} // namespace vitrine

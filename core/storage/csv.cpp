@@ -1,0 +1,17 @@
+#include "core/storage/csv.h"
+
+#include "core/base/text.h"
+
+namespace vitrine {
+
+std::string csvCell(std::string_view text)
+{
+    const bool looksLikeFormula = text.find_first_of("=+-@\t\r") == 0 && !parseNumber(text);
+    std::string cell = looksLikeFormula ? "'" : "";
+    for (const char c : text) {
+        cell.append(c == '"' ? 2 : 1, c);
+    }
+    return cell.find_first_of(",;\"\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+} // namespace vitrine

@@ -1,0 +1,155 @@
+#include "core/storage/safetensors.h"
+
+#include "core/base/json.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace vitrine {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::array<std::string_view, 7> typeNames{"F64", "F32", "F16", "BF16",
+                                                    "I64", "I32", "U8"};
+constexpr std::uint64_t lengthBytes = 8;
+constexpr std::uint64_t maxHeaderBytes = 16 << 20;
+constexpr int maxHeaderDepth = 4;
+
+} // namespace
+
+std::string encodeSafetensors(const Arrays& arrays, const Metadata& metadata)
+{
+    // Wider elements go first, so that every tensor is aligned.
+    std::vector<const Arrays::value_type*> order;
+    for (const auto& entry : arrays) {
+        order.push_back(&entry);
+    }
+    std::ranges::stable_sort(order, std::greater(),
+                             [](const auto* entry) { return elementSize(entry->second.type); });
+
+    Json header{{"__metadata__", metadata}};
+    std::size_t offset = 0;
+    for (const auto* entry : order) {
+        const auto& [name, array] = *entry;
+        header[name] = {{"dtype", typeNames.at(static_cast<int>(array.type))},
+                        {"shape", array.shape},
+                        {"data_offsets", {offset, offset + array.bytes.size()}}};
+        offset += array.bytes.size();
+    }
+    auto text = jsonText(header);
+    text.resize((text.size() + 7) / 8 * 8, ' ');
+
+    const std::uint64_t length = text.size();
+    std::string bytes(reinterpret_cast<const char*>(&length), lengthBytes);
+    bytes.reserve(lengthBytes + length + offset);
+    bytes += text;
+    for (const auto* entry : order) {
+        bytes += entry->second.bytes;
+    }
+    return bytes;
+}
+
+SafetensorsFile::SafetensorsFile(Path path) : m_path(std::move(path)), m_file(openFile(m_path))
+{
+    const auto size = std::filesystem::file_size(m_path);
+    std::uint64_t length = 0;
+    m_file.read(reinterpret_cast<char*>(&length), lengthBytes);
+    if (!m_file || m_file.peek() != '{' || length > maxHeaderBytes) {
+        throw Error("{} {}.", m_path.string(),
+                    size == 0 ? "is empty"
+                              : "does not start with a safetensors header: it is another kind of "
+                                "file, or damaged");
+    }
+    m_dataStart = lengthBytes + length;
+    if (m_dataStart > size) {
+        throw Error("{} is truncated: it ends inside its header.", m_path.string());
+    }
+    std::string header(length, '\0');
+    m_file.read(header.data(), std::ssize(header));
+    try {
+        parseHeader(header, size - m_dataStart);
+    } catch (const Json::exception& error) {
+        throw Error("{} has a damaged header: {:.160}", m_path.string(), error.what());
+    }
+}
+
+void SafetensorsFile::parseHeader(const std::string& header, std::uint64_t dataBytes)
+{
+    const auto json = Json::parse(header, [&](int depth, auto, auto&) {
+        if (depth > maxHeaderDepth) {
+            throw Error("{} has a damaged header: it nests too deeply.", m_path.string());
+        }
+        return true;
+    });
+    std::uint64_t claimed = 0;
+    for (const auto& [name, value] : json.items()) {
+        if (name == "__metadata__") {
+            m_metadata = value.get<Metadata>();
+            continue;
+        }
+        const auto& offsets = value.at("data_offsets");
+        const Entry entry{value.at("dtype"), value.at("shape"), offsets.at(0), offsets.at(1)};
+        claimed += entry.end - entry.begin;
+        if (entry.begin > entry.end || entry.end > dataBytes || claimed > dataBytes) {
+            throw Error(R"({} is truncated or damaged: the tensor "{}" does not fit in it.)",
+                        m_path.string(), name);
+        }
+        m_entries[name] = entry;
+    }
+    if (claimed != dataBytes) {
+        throw Error("{} is damaged: {} bytes belong to no tensor.", m_path.string(),
+                    dataBytes - claimed);
+    }
+}
+
+std::vector<std::string> SafetensorsFile::names() const
+{
+    std::vector<std::string> names;
+    names.reserve(m_entries.size());
+    for (const auto& [name, entry] : m_entries) {
+        names.push_back(name);
+    }
+    return names;
+}
+
+Array SafetensorsFile::read(const std::string& name)
+{
+    const auto found = m_entries.find(name);
+    if (found == m_entries.end()) {
+        throw Error(R"({} has no tensor "{}".)", m_path.string(), name);
+    }
+    const auto& entry = found->second;
+    const auto* type = std::ranges::find(typeNames, entry.type);
+    if (type == typeNames.end()) {
+        throw Error(R"(The tensor "{}" in {} has the type {}. Vitrine reads {}.)", name,
+                    m_path.string(), entry.type, fmt::join(typeNames, ", "));
+    }
+    Array array{static_cast<ElementType>(type - typeNames.begin()), entry.shape, {}};
+    double expected = elementSize(array.type);
+    for (const auto extent : entry.shape) {
+        expected *= extent < 0 || extent > INT32_MAX ? NAN : static_cast<double>(extent);
+    }
+    if (expected != static_cast<double>(entry.end - entry.begin)) {
+        throw Error(R"({} has a damaged header: "{}" has the shape {} but {} bytes.)",
+                    m_path.string(), name, entry.shape, entry.end - entry.begin);
+    }
+    array.bytes.resize(entry.end - entry.begin);
+    m_file.seekg(static_cast<std::streamoff>(m_dataStart + entry.begin));
+    if (!m_file.read(array.bytes.data(), std::ssize(array.bytes))) {
+        throw Error(Error::Cause::System, R"(Cannot read "{}" from {}.)", name, m_path.string());
+    }
+    return array;
+}
+
+Arrays SafetensorsFile::readAll()
+{
+    Arrays arrays;
+    for (const auto& name : names()) {
+        arrays[name] = read(name);
+    }
+    return arrays;
+}
+
+} // namespace vitrine

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/storage/array.h"
+#include "core/storage/files.h"
+
+namespace vitrine {
+
+using Metadata = std::map<std::string, std::string>;
+
+/// The safetensors layout: the header's length in 8 bytes, a JSON header, then the tensors.
+std::string encodeSafetensors(const Arrays& arrays, const Metadata& metadata = {});
+
+/// Reads and checks the header at once, and each tensor only when asked.
+class SafetensorsFile {
+public:
+    explicit SafetensorsFile(Path path);
+
+    const Metadata& metadata() const { return m_metadata; }
+    std::vector<std::string> names() const;
+
+    Array read(const std::string& name);
+    Arrays readAll();
+
+private:
+    struct Entry {
+        std::string type;
+        Shape shape;
+        std::uint64_t begin = 0;
+        std::uint64_t end = 0;
+    };
+
+    void parseHeader(const std::string& header, std::uint64_t dataBytes);
+
+    Path m_path;
+    std::ifstream m_file;
+    std::uint64_t m_dataStart = 0;
+    Metadata m_metadata;
+    std::map<std::string, Entry> m_entries;
+};
+
+} // namespace vitrine

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/training/run_state.h"
+
+#include <deque>
+
+namespace vitrine {
+
+/// The checkpoints that undo and redo move between. Entry i holds the run after its i-th change.
+class History {
+public:
+    /// Adds an entry after the current one, drops those that redo would have reached, and forgets
+    /// the oldest when they take too much memory.
+    void push(std::string label, RunState state);
+    void replaceCurrent(std::string label, RunState state);
+    void moveTo(int place);
+
+    const RunState& stateAt(int place) const;
+    int place() const { return m_place; }
+    std::vector<std::string> labels() const;
+
+private:
+    struct Entry {
+        std::string label;
+        RunState state;
+    };
+
+    std::deque<Entry> m_entries;
+    int m_place = -1;
+};
+
+} // namespace vitrine

@@ -1,0 +1,61 @@
+#include "core/training/presets.h"
+
+#include "core/base/text.h"
+#include "core/classifier/classifier_kinds.h"
+#include "core/diffusion/diffusion_kinds.h"
+
+#include <algorithm>
+
+namespace vitrine {
+
+Settings Preset::settings(const SettingValues& changes) const
+{
+    auto all = changes;
+    all.insert(values.begin(), values.end());
+    return Settings(kind->settings, all);
+}
+
+const std::vector<Preset>& presets()
+{
+    static const std::vector<Preset> all{
+        {"conv-mlp", "Two convolutions, then an ordinary two-layer network", &mlpClassifierKind()},
+        {"conv-kan", "Two convolutions, then a KAN whose grids follow its inputs",
+         &kanClassifierKind()},
+        {"conv-kan-fixed-grid",
+         "conv-kan with grids that stay on [-1, 1]",
+         &kanClassifierKind(),
+         {{"grid_update_every", "0"}}},
+        {"conv-kan-sparse",
+         "conv-kan with a penalty that silences needless edges",
+         &kanClassifierKind(),
+         {{"lambda", "0.003"}}},
+        {"kan",
+         "A KAN straight on the pixels",
+         &kanClassifierKind(),
+         {{"convolutions", "false"}, {"hidden", "32"}, {"lr", "0.003"}, {"grid_range", "0,1"}}},
+        {"mlp",
+         "An ordinary network straight on the pixels",
+         &mlpClassifierKind(),
+         {{"convolutions", "false"}, {"hidden", "128"}, {"lr", "0.003"}}},
+        {"diffusion", "A compact class-conditional U-Net that learns to draw images",
+         &compactDiffusionKind()},
+    };
+    return all;
+}
+
+const Preset& findPreset(const std::string& name, DataKind data)
+{
+    std::vector<std::string> names;
+    for (const auto& preset : presets()) {
+        if (preset.kind->data == data) {
+            if (preset.name == lowerCase(name)) {
+                return preset;
+            }
+            names.push_back(preset.name);
+        }
+    }
+    throw Error(R"(There is no preset "{}" for {}. Choose from: {}.)", name,
+                data == DataKind::Images ? "images" : "tables", fmt::join(names, ", "));
+}
+
+} // namespace vitrine

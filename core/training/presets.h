@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/training/model.h"
+
+namespace vitrine {
+
+/// A kind of model with values for some of its settings. One name may serve each kind of data.
+struct Preset {
+    std::string name;
+    std::string summary;
+    const ModelKind* kind = nullptr;
+    SettingValues values = {};
+
+    /// The preset's settings with `changes` over them.
+    Settings settings(const SettingValues& changes = {}) const;
+};
+
+const std::vector<Preset>& presets();
+const Preset& findPreset(const std::string& name, DataKind data);
+
+} // namespace vitrine

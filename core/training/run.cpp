@@ -1,0 +1,274 @@
+#include "core/training/run.h"
+
+#include "core/base/stopwatch.h"
+#include "core/training/presets.h"
+#include "core/training/run_file.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+std::unique_ptr<Model> makeModelFor(const RunSpec& spec, Device device, const ModelState* saved)
+{
+    if (!isAvailable(device)) {
+        throw Error("CUDA is not available: it needs an NVIDIA GPU and a CUDA build of LibTorch.");
+    }
+    const auto& preset = findPreset(spec.preset, spec.data.kind);
+    return preset.kind->make({spec.data, preset.settings(spec.settings), spec.seed, device}, saved);
+}
+
+bool allFinite(const Scores& scores)
+{
+    return std::ranges::all_of(scores, [](const auto& s) { return std::isfinite(s.second); });
+}
+
+} // namespace
+
+Run::Run(const RunSpec& spec, Device device) : m_device(device)
+{
+    start(spec);
+    m_history.push("Untrained", state());
+}
+
+Run::Run(const Path& file, Device device, const std::string& movedData) : m_device(device)
+{
+    auto saved = readRunFile(file);
+    if (!movedData.empty()) {
+        saved.spec.data.source = movedData;
+    }
+    try {
+        restore(saved);
+    } catch (const std::exception& error) {
+        throw Error("Cannot open {}. {}", file.string(), asError(error).what());
+    }
+    m_history.push("Opened", std::move(saved));
+}
+
+void Run::start(const RunSpec& spec)
+{
+    m_model = makeModelFor(spec, m_device, nullptr);
+    m_preset = findPreset(spec.preset, spec.data.kind).name;
+    m_record = {};
+    m_journal = {m_model->settings().values(), {}};
+}
+
+void Run::restore(const RunState& state)
+{
+    m_model = makeModelFor(state.spec, m_device, &state.model);
+    m_preset = state.spec.preset;
+    m_record = state.record;
+    m_journal = state.journal;
+    ++m_revision;
+    ++m_rebuilds;
+}
+
+void Run::apply(const Command& command, const Progress& progress)
+{
+    if (const auto planned = command.as<Plan>()) {
+        plan(*planned);
+    } else if (const auto training = command.as<Train>()) {
+        train(*training, progress);
+    } else {
+        change(command, progress);
+    }
+}
+
+void Run::plan(const Plan& plan)
+{
+    const auto perEpoch = static_cast<double>(m_model->stepsPerEpoch());
+    const double steps = plan.seconds > 0  ? maxSteps
+                         : plan.epochs > 0 ? std::ceil(plan.epochs * perEpoch)
+                         : plan.steps > 0  ? static_cast<double>(plan.steps)
+                                           : static_cast<double>(m_model->defaultSteps());
+    if (steps > maxSteps || plan.steps < 0 || plan.epochs < 0 || plan.seconds < 0) {
+        throw Error("A stretch of training has from 1 to {} steps.", maxSteps);
+    }
+    m_model->requireData();
+    checkpointTraining();
+    m_trainingSince.reset();
+    m_record.stretch = {.length = static_cast<std::int64_t>(steps), .secondsBudget = plan.seconds};
+    m_journal.commands.emplace_back(Plan{m_record.stretch.length});
+    ++m_revision;
+}
+
+void Run::train(const Train& train, const Progress& progress)
+{
+    if (train.steps < 0) {
+        throw Error("Cannot train for {} steps.", train.steps);
+    }
+    if (!m_record.stretch.isUnderWay()) {
+        plan({train.steps});
+    }
+    const auto last = m_record.step + (train.steps > 0 ? train.steps : maxSteps);
+    do {
+        progress.report("Training", m_record.stretch.fraction());
+    } while (step() && m_record.step < last);
+}
+
+void Run::change(const Command& command, const Progress& progress)
+{
+    checkpointTraining();
+    const auto before = state();
+    std::string label;
+    try {
+        if (const auto setting = command.as<ChangeSetting>()) {
+            label = changeSetting(*setting);
+        } else if (command.as<Reset>()) {
+            start(spec());
+            label = "Reset";
+        } else if (const auto done = m_model->edit(command, progress)) {
+            label = *done;
+            m_record.scores = m_model->scores();
+            m_record.marks.push_back({m_record.step, label});
+            m_journal.commands.push_back(command);
+        } else {
+            throw Error(R"(A {} run has no command "{}".)", m_preset, command.verb());
+        }
+    } catch (...) {
+        restore(before);
+        throw;
+    }
+    m_trainingSince.reset();
+    m_history.push(std::move(label), state());
+    ++m_revision;
+    ++m_rebuilds;
+}
+
+std::string Run::changeSetting(const ChangeSetting& change)
+{
+    const auto& setting = m_model->settings().spec(change.key);
+    const auto value = setting.checked(change.value);
+    auto label = fmt::format("{} = {}", setting.label, value);
+    if ((setting.traits & SettingSpec::Live) != 0) {
+        m_model->changeLiveSetting(change.key, value);
+        m_record.marks.push_back({m_record.step, label});
+        m_journal.commands.emplace_back(change);
+        return label;
+    }
+    auto changed = spec();
+    changed.settings[change.key] = value;
+    start(changed);
+    return "Reset with " + label;
+}
+
+bool Run::step()
+{
+    m_model->requireData();
+    if (!m_record.stretch.isUnderWay()) {
+        plan({});
+    }
+    if (!m_trainingSince) {
+        m_trainingSince = m_record.step;
+        m_history.push("Train", state());
+    }
+    try {
+        takeStep();
+    } catch (...) {
+        restore(m_history.stateAt(m_history.place()));
+        throw;
+    }
+    return m_record.stretch.isUnderWay();
+}
+
+void Run::takeStep()
+{
+    const Stopwatch stopwatch;
+    auto& stretch = m_record.stretch;
+    const auto result = m_model->trainStep({m_record.step, stretch.rateFactor()});
+    ++m_record.step;
+    ++m_revision;
+    ++stretch.done;
+    if (result.converged) {
+        stretch.length = stretch.done;
+        stretch.secondsBudget = 0;
+    }
+    const bool due = m_record.step % m_model->stepsBetweenScores() == 0 || !stretch.isUnderWay();
+    auto scores = due ? m_model->monitor() : Scores();
+    scores["loss"] = result.loss;
+    if (!allFinite(scores)) {
+        throw Error("Training diverged at step {}, so the run is back at step {}. Try a lower "
+                    "learning rate.",
+                    m_record.step, m_history.stateAt(m_history.place()).record.step);
+    }
+    for (const auto& [name, value] : scores) {
+        m_record.metrics[name].add(m_record.step, value);
+        m_record.scores[name] = value;
+    }
+    if (!stretch.isUnderWay()) {
+        m_model->finishStretch();
+    }
+    const double spent = stopwatch.seconds();
+    m_record.seconds += spent;
+    stretch.seconds += spent;
+    noteStepInJournal();
+    if (due) {
+        checkpointTraining();
+    }
+}
+
+void Run::noteStepInJournal()
+{
+    auto& commands = m_journal.commands;
+    if (const auto training = commands.empty() ? std::nullopt : commands.back().as<Train>()) {
+        commands.back() = Train{training->steps + 1};
+    } else {
+        commands.emplace_back(Train{1});
+    }
+    if (m_record.stretch.decideLength()) {
+        const auto planned = std::find_if(commands.rbegin(), commands.rend(),
+                                          [](const auto& c) { return c.verb() == Plan::verb; });
+        if (planned != commands.rend()) {
+            *planned = Plan{m_record.stretch.length};
+        }
+    }
+}
+
+void Run::checkpointTraining()
+{
+    if (m_trainingSince) {
+        m_history.replaceCurrent(
+            fmt::format("Train, steps {} to {}", *m_trainingSince + 1, m_record.step), state());
+    }
+}
+
+void Run::goTo(int historyPlace)
+{
+    checkpointTraining();
+    restore(m_history.stateAt(historyPlace));
+    m_history.moveTo(historyPlace);
+    m_trainingSince.reset();
+}
+
+RunSpec Run::spec() const
+{
+    const auto& setup = m_model->setup();
+    return {m_preset, setup.data, setup.settings.values(), setup.seed};
+}
+
+Snapshot Run::snapshot() const
+{
+    return {.spec = spec(),
+            .dataTitle = sourceTitle(m_model->setup().data.source),
+            .settingSpecs = &m_model->settings().specs(),
+            .record = m_record,
+            .parameters = m_model->parameterCount(),
+            .stepsPerEpoch = m_model->stepsPerEpoch(),
+            .history = m_history.labels(),
+            .historyPlace = m_history.place(),
+            .revision = m_revision,
+            .rebuilds = m_rebuilds};
+}
+
+RunState Run::state(Contents contents) const
+{
+    return {spec(), m_record, m_journal, m_model->state(contents)};
+}
+
+void Run::save(const Path& file, Contents contents) const
+{
+    requireApartFrom(m_model->setup().data, file);
+    writeRunFile(file, state(contents));
+}
+
+} // namespace vitrine

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/storage/files.h"
+#include "core/training/history.h"
+
+namespace vitrine {
+
+/// A model with its training record and its undo history. Everything here is synchronous: the
+/// command line calls it directly, and the window calls it on the worker thread.
+class Run {
+public:
+    explicit Run(const RunSpec& spec, Device device = Device::Cpu);
+    /// `movedData`, if given, is where the run's data is now.
+    explicit Run(const Path& file, Device device = Device::Cpu, const std::string& movedData = {});
+
+    /// A command that fails leaves the run as it was, except that Train keeps the steps it took.
+    void apply(const Command& command, const Progress& progress = {});
+
+    /// Takes one step, planning a stretch if none is under way. Returns whether steps remain.
+    /// If the step diverges, goes back to the last good state and throws.
+    bool step();
+
+    void goTo(int historyPlace);
+    void undo() { goTo(m_history.place() - 1); }
+    void redo() { goTo(m_history.place() + 1); }
+
+    Snapshot snapshot() const;
+    const RunRecord& record() const { return m_record; }
+    std::uint64_t revision() const { return m_revision; }
+    const Journal& journal() const { return m_journal; }
+    RunSpec spec() const;
+    const Model& model() const { return *m_model; }
+
+    RunState state(Contents contents = Contents::Everything) const;
+    /// Refuses to write over the run's own data.
+    void save(const Path& file, Contents contents = Contents::Everything) const;
+
+    /// The model's implementation of an interface such as KanModel, or null.
+    template <class Facet>
+    const Facet* find() const
+    {
+        return dynamic_cast<const Facet*>(m_model.get());
+    }
+
+    template <class Facet>
+    const Facet& facet() const
+    {
+        if (const auto* found = find<Facet>()) {
+            return *found;
+        }
+        throw Error("This needs {}, and the run's preset is {}.", Facet::description, m_preset);
+    }
+
+private:
+    void start(const RunSpec& spec);
+    void restore(const RunState& state);
+    void plan(const Plan& plan);
+    void train(const Train& train, const Progress& progress);
+    void change(const Command& command, const Progress& progress);
+    std::string changeSetting(const ChangeSetting& change);
+    void takeStep();
+    void noteStepInJournal();
+    void checkpointTraining();
+
+    Device m_device;
+    std::string m_preset;
+    std::unique_ptr<Model> m_model;
+    RunRecord m_record;
+    Journal m_journal;
+    History m_history;
+    /// Set while the current history entry is training that further steps extend.
+    std::optional<std::int64_t> m_trainingSince;
+    std::uint64_t m_revision = 0;
+    std::uint64_t m_rebuilds = 0;
+};
+
+} // namespace vitrine

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/storage/files.h"
+#include "core/training/run_state.h"
+
+namespace vitrine {
+
+/// docs/formats.md describes the file.
+constexpr int runFormatVersion = 1;
+
+/// Whether the file is named as a run or starts like one.
+bool isRunFile(const Path& path);
+
+void writeRunFile(const Path& path, const RunState& state);
+RunState readRunFile(const Path& path);
+
+} // namespace vitrine

@@ -1,0 +1,93 @@
+#include "widgets/common/labels.h"
+
+#include <QLocale>
+
+namespace vitrine {
+
+QStringList qt(const std::vector<std::string>& texts)
+{
+    QStringList list;
+    for (const auto& text : texts) {
+        list.append(qt(text));
+    }
+    return list;
+}
+
+QLabel* plainLabel(const QString& text, QPalette::ColorRole role)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setForegroundRole(role);
+    label->setText(text);
+    return label;
+}
+
+QLabel* mutedLabel(const QString& text)
+{
+    return plainLabel(text, QPalette::PlaceholderText);
+}
+
+QLabel* headingLabel(const QString& text, double scale)
+{
+    auto* label = plainLabel(text);
+    QFont font;
+    font.setBold(true);
+    if (scale != 1) {
+        font.setPointSizeF(font.pointSizeF() * scale);
+    }
+    label->setFont(font);
+    return label;
+}
+
+QString asTooltip(const QString& text)
+{
+    return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QString asMenuText(QString text)
+{
+    return text.replace('&', "&&");
+}
+
+QString percentText(double fraction, int decimals)
+{
+    return QString::number(100 * fraction, 'f', decimals) + '%';
+}
+
+QString countText(qint64 count)
+{
+    return QLocale(QLocale::English).toString(count);
+}
+
+QString durationText(double seconds)
+{
+    if (seconds < 90) {
+        return QString::number(seconds, 'f', seconds < 10 ? 1 : 0) + " s";
+    }
+    return seconds < 5400 ? QString::number(seconds / 60, 'f', 0) + " min"
+                          : QString::number(seconds / 3600, 'f', 1) + " h";
+}
+
+QString scoreName(const std::string& key)
+{
+    auto name = qt(key).replace('_', ' ').replace("rmse", "RMSE").replace("r2", "R²");
+    return name.left(1).toUpper() + name.mid(1);
+}
+
+bool isShare(const std::string& key)
+{
+    return key.find("accuracy") != std::string::npos;
+}
+
+QString scoreText(const std::string& key, double value)
+{
+    return isShare(key) ? percentText(value) : QString::number(value, 'g', 5);
+}
+
+int em(const QWidget* widget)
+{
+    return widget->fontMetrics().height();
+}
+
+} // namespace vitrine

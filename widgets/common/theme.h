@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QColor>
+#include <QIcon>
+
+namespace vitrine {
+
+/// Every colour of the window. The palette is made from it.
+struct Theme {
+    QColor window;
+    QColor base;
+    QColor button;
+    QColor text;
+    QColor mutedText;
+    QColor line;
+    QColor accent;
+    QColor danger;
+    /// Okabe and Ito's colours, which colour-blind readers can tell apart.
+    std::vector<QColor> series;
+
+    QColor seriesColour(int index) const { return series[index % series.size()]; }
+};
+
+void applyTheme(bool dark);
+const Theme& theme();
+
+/// One of the project's line icons. It takes the colour of the text when it is drawn.
+QIcon icon(const QString& name);
+QIcon accentIcon(const QString& name);
+
+QColor withAlpha(QColor colour, double alpha);
+
+} // namespace vitrine

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/data/images.h"
+
+#include <QImage>
+
+namespace vitrine {
+
+/// `gain` brightens the image, which reveals faint noise.
+QImage toQImage(const Images& images, int index, double gain = 1);
+
+} // namespace vitrine

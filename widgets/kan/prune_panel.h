@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/kan/picture.h"
+
+#include <QLabel>
+#include <QPushButton>
+#include <QSlider>
+
+namespace vitrine {
+
+/// A threshold on importance, with what pruning at it would remove and what that would cost.
+class PrunePanel : public QWidget {
+    Q_OBJECT
+public:
+    PrunePanel();
+
+    double threshold() const;
+    void setPreview(const PrunePreview& preview);
+
+signals:
+    void thresholdChanged();
+    /// A negative threshold leaves the choice to the validation score.
+    void pruneRequested(double threshold);
+
+private:
+    void showThreshold();
+
+    QSlider* m_slider;
+    QLabel* m_threshold;
+    QLabel* m_preview;
+    QPushButton* m_apply;
+};
+
+} // namespace vitrine

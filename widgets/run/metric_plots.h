@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/training/snapshot.h"
+#include "widgets/common/plot.h"
+
+namespace vitrine {
+
+struct NamedRun {
+    QString name;
+    std::shared_ptr<const Snapshot> snapshot;
+    int colour = 0;
+};
+
+/// Loss on the left and scores on the right, over the steps of one run or of several.
+class MetricPlots : public QWidget {
+    Q_OBJECT
+public:
+    MetricPlots();
+
+    /// Every metric of the run, with its edits marked.
+    void showRun(const Snapshot& snapshot);
+    /// One colour for each run.
+    void overlayRuns(const std::vector<NamedRun>& runs);
+
+private:
+    void present(PlotContent losses, PlotContent scores);
+
+    Plot* m_losses;
+    Plot* m_scores;
+};
+
+} // namespace vitrine

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/training/snapshot.h"
+#include "widgets/run/settings_form.h"
+
+#include <QListWidget>
+#include <QProgressBar>
+
+namespace vitrine {
+
+/// The left side of a run: what it is, how far it has come, its settings and its history.
+class SetupPanel : public QWidget {
+    Q_OBJECT
+public:
+    explicit SetupPanel(const SettingSpecs& specs);
+
+    /// `activity` is a word or two, such as "Training".
+    void setSnapshot(const Snapshot& snapshot, const QString& activity);
+
+signals:
+    void settingChangeRequested(const std::string& key, const std::string& value);
+    void historyPlaceRequested(int place);
+
+private:
+    void showHistory(const Snapshot& snapshot);
+
+    QLabel* m_title;
+    QLabel* m_facts;
+    QLabel* m_status;
+    QProgressBar* m_progress;
+    QLabel* m_scores;
+    SettingsForm* m_form;
+    QListWidget* m_history;
+};
+
+} // namespace vitrine
