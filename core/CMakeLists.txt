@@ -1,10 +1,12 @@
+# The tests of the kernels link some of these too.
+set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON)
 find_package(Torch REQUIRED)
 find_package(Eigen3 3.4 REQUIRED)
-find_package(fmt REQUIRED GLOBAL)
-find_package(hwy 1.2 REQUIRED GLOBAL)
-find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
-find_package(OpenMP REQUIRED COMPONENTS CXX GLOBAL)
-find_package(ZLIB REQUIRED GLOBAL)
+find_package(fmt REQUIRED)
+find_package(hwy 1.2 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(ZLIB REQUIRED)
 
 # What every layer may use: core's plain headers.
 add_library(vitrine_headers INTERFACE)
@@ -38,6 +40,7 @@ set(tensor_sources
     kan/spline_layer.cpp
     nn/head.cpp
     nn/image_layers.cpp
+    nn/linear.cpp
     nn/optimiser.cpp
     nn/tensor.cpp
     nn/weights.cpp

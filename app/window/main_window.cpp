@@ -30,6 +30,7 @@ MainWindow::MainWindow(Worker& worker, Device device)
     setContextMenuPolicy(Qt::NoContextMenu);
     setCentralWidget(m_workspace);
     m_workspace->setHome(m_home);
+    m_open->setObjectName(m_open->text());
     m_open->setShortcut(QKeySequence::Open);
     connect(m_open, &QAction::triggered, m_home, &Home::askWhatToOpen);
 

@@ -112,7 +112,7 @@ SettingSpecs classifierSettings()
     return {
         {"epochs", "Epochs", "How many passes over the images the next stretch of training makes.",
          SettingSpec::Type::Number, "5", 0.001, 1e5, SettingSpec::Live},
-        learningRateSetting("0.01"),
+        learningRateSetting("0.005"),
         hiddenSetting("20"),
         batchSetting("128"),
         {"convolutions", "Convolutions", "Whether two small convolutions come before the network.",

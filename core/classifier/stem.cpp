@@ -2,6 +2,7 @@
 
 #include "core/classifier/pooled_convolution_kernel.h"
 #include "core/nn/autograd.h"
+#include "core/nn/linear.h"
 
 namespace vitrine {
 namespace {
@@ -111,9 +112,8 @@ Tensor Stem::forward(const Tensor& pixels) const
     const auto& weight = m_parameters.at("conv2.weight");
     const auto& bias = m_parameters.at("conv2.bias");
     // A convolution with a single output position is a matrix product, which starts far faster.
-    return m_features.size() == secondFilters
-               ? at::linear(pooled.flatten(1), weight.flatten(1), bias)
-               : at::conv2d(pooled, weight, bias, stride).flatten(1);
+    return m_features.size() == secondFilters ? dense(pooled.flatten(1), weight.flatten(1), bias)
+                                              : at::conv2d(pooled, weight, bias, stride).flatten(1);
 }
 
 int Stem::featureCount() const

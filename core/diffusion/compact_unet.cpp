@@ -1,6 +1,7 @@
 #include "core/diffusion/compact_unet.h"
 
 #include "core/nn/image_layers.h"
+#include "core/nn/linear.h"
 
 namespace vitrine {
 namespace {

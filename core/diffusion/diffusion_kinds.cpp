@@ -14,7 +14,7 @@ constexpr unsigned rare = SettingSpec::Rare;
 SettingSpecs diffusionSettings()
 {
     return joined({
-        {stepsSetting("4000"), learningRateSetting("0.004"), batchSetting("32")},
+        {stepsSetting("3000"), learningRateSetting("0.004"), batchSetting("32")},
         NoiseSchedule::settings(),
         {
             {"prediction",
@@ -34,10 +34,13 @@ SettingSpecs diffusionSettings()
             {"label_dropout", "Label dropout",
              "The share of training images shown without their class. Guidance needs some.", Number,
              "0.1", 0, 1, rare},
+            {"focus", "Focus timesteps",
+             "Trains most on middling noise, where shapes are decided. Off treats all steps alike.",
+             Flag, "true", 0, 0, rare},
             {"muon_lr", "Muon rate",
              "The learning rate of the hidden convolutions, which Muon trains. 0 leaves them to "
              "Adam.",
-             Number, "0.02", 0, 10, rare},
+             Number, "0.03", 0, 10, rare},
             {"adam_beta2", "Adam β₂", "How long Adam remembers the size of each gradient.", Number,
              "0.99", 0, 0.999999, rare},
             {"average", "Weight averaging",

@@ -1,5 +1,7 @@
 #include "core/diffusion/diffusion_model.h"
 
+#include <numbers>
+
 namespace vitrine {
 namespace {
 
@@ -8,6 +10,13 @@ const std::string livePrefix = "live.";
 constexpr int previewCount = 25;
 constexpr int previewSteps = 8;
 constexpr int scoredImages = 128;
+
+/// Bends 0 .. 1 so that most of it lands a little past the middle: the noise levels at which an
+/// image's shape is decided.
+double focused(double even)
+{
+    return std::pow(0.5 + std::asin(2 * even - 1) / std::numbers::pi, 0.85);
+}
 
 bool hasLiveWeights(const ModelState* saved)
 {
@@ -84,13 +93,14 @@ StepResult DiffusionModel::trainStep(const StepPlace& place)
     }
     const auto batch = m_images.set().train.subset(m_batches.rowsAt(place.step));
     auto random = randomFor(setup().seed, Stream::Step, place.step);
-    // Each image gets a uniform timestep, and a batch covers them evenly, which steadies the loss.
+    // A batch covers the timesteps evenly, which steadies the loss.
     const double offset = std::uniform_real_distribution<double>()(random);
     std::vector<int> timesteps(batch.count());
     for (int i = 0; i < batch.count(); ++i) {
+        const double even = (i + offset) / batch.count();
+        const double share = settings().flag("focus") ? focused(even) : even;
         timesteps[i] =
-            std::min(m_schedule.steps() - 1,
-                     static_cast<int>((i + offset) / batch.count() * m_schedule.steps()));
+            std::min(m_schedule.steps() - 1, static_cast<int>(share * m_schedule.steps()));
     }
     const auto loss = lossOn(*m_live.denoiser, batch, timesteps, random, true);
     loss.backward();

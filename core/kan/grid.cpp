@@ -53,10 +53,17 @@ public:
         return result;
     }
 
-    /// (Bᵀ W B)⁻¹ right
-    Matrix solve(const Matrix& right) const
+    /// (Bᵀ W B + stiffness · samples · DᵀD)⁻¹ right, where D takes differences of neighbours.
+    Matrix solve(const Matrix& right, double stiffness) const
     {
-        auto solution = solvePositive(overlap(m_basis), right);
+        auto normal = overlap(m_basis);
+        for (int j = 1; j < normal.rows; ++j) {
+            for (const auto& [a, b] : {std::pair(j - 1, j), {j, j - 1}}) {
+                normal(a, a) += stiffness * m_samples;
+                normal(a, b) -= stiffness * m_samples;
+            }
+        }
+        auto solution = solvePositive(normal, right);
         if (!solution) {
             throw Error("A spline could not be refitted, because training has diverged. Try a "
                         "lower learning rate.");
@@ -106,7 +113,9 @@ void placeGrid(KanLayer& layer, const Matrix& x, const GridPlacement& placement)
             const auto oldBasis = liveBasis(layer.shape, layer.knots.row(i), points.x());
             Matrix old(layer.shape.bases(), layer.sums());
             std::copy_n(layer.coef.row(i * old.rows), old.values.size(), old.row(0));
-            const auto moved = product(points.solve(points.overlap(oldBasis)), old);
+            // An end interval can be so short that its outermost function hardly shows in it.
+            constexpr double stiffness = 1e-8;
+            const auto moved = product(points.solve(points.overlap(oldBasis), stiffness), old);
             std::ranges::copy(moved.values, coef.row(i * shape.bases()));
         }
     });
@@ -138,7 +147,7 @@ void fitSpline(KanLayer& layer, int input, int sum, const std::vector<double>& x
     std::ranges::transform(points.x(), y.begin(), curve);
     Matrix right(layer.shape.bases(), 1);
     points.forLive([&](int p, int j, double weighted) { right(j, 0) += weighted * y[p]; });
-    const auto coef = points.solve(right);
+    const auto coef = points.solve(right, 0);
     for (int j = 0; j < coef.rows; ++j) {
         layer.coef(input * coef.rows + j, sum) = coef(j, 0);
     }

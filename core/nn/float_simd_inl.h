@@ -64,7 +64,17 @@ HWY_INLINE void transpose(std::ptrdiff_t rows, std::ptrdiff_t columns, Load load
     }
 }
 
-/// C = A B, or C += A B. The rows of B and C are whole, aligned vectors, `width` floats long.
+/// `to` becomes the transpose of `from`, which is [rows, columns].
+inline void transposeMatrix(const float* from, std::ptrdiff_t rows, std::ptrdiff_t columns,
+                            float* to)
+{
+    transpose(
+        rows, columns,
+        [&](auto r, auto c, auto left) HWY_ATTR { return loadUpTo(from + r * columns + c, left); },
+        [&](V v, auto c, auto r, auto left) HWY_ATTR { storeUpTo(v, to + c * rows + r, left); });
+}
+
+/// C = A B, or C += A B. The rows of B and C are whole vectors, `width` floats long.
 struct Product {
     const float* a = nullptr;
     std::ptrdiff_t aRowStride = 0;
@@ -113,7 +123,7 @@ private:
         V sums[Rows * Vectors];
         HWY_UNROLL(24)
         for (int i = 0; i < Rows * Vectors; ++i) {
-            sums[i] = accumulate ? hn::Load(D(), target + i / Vectors * width + i % Vectors * n)
+            sums[i] = accumulate ? hn::LoadU(D(), target + i / Vectors * width + i % Vectors * n)
                                  : hn::Zero(D());
         }
         const float* left = a + row * aRowStride;
@@ -122,12 +132,12 @@ private:
             HWY_UNROLL(24)
             for (int i = 0; i < Rows * Vectors; ++i) {
                 sums[i] = hn::MulAdd(hn::Set(D(), left[i / Vectors * aRowStride]),
-                                     hn::Load(D(), right + i % Vectors * n), sums[i]);
+                                     hn::LoadU(D(), right + i % Vectors * n), sums[i]);
             }
         }
         HWY_UNROLL(24)
         for (int i = 0; i < Rows * Vectors; ++i) {
-            hn::Store(sums[i], D(), target + i / Vectors * width + i % Vectors * n);
+            hn::StoreU(sums[i], D(), target + i / Vectors * width + i % Vectors * n);
         }
     }
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/settings.h"
-#include "core/nn/weights.h"
+#include "core/nn/linear.h"
 #include "core/training/model.h"
 
 namespace vitrine {

@@ -1,5 +1,7 @@
 #include "core/nn/optimiser.h"
 
+#include "core/nn/linear.h"
+
 namespace vitrine {
 namespace {
 
@@ -30,18 +32,27 @@ Tensor takeGradient(const Tensor& parameter)
     return std::exchange(parameter.mutable_grad(), Tensor());
 }
 
-/// Five Newton-Schulz steps X ← a X + X (b A + c A²), with A = XᵀX. x: [rows ≥ columns, columns]
-Tensor orthogonalised(Tensor x)
+/// Five Newton-Schulz steps X ← X (a I + b A + c A²), with A = XᵀX. x: [rows ≥ columns, columns]
+/// Every factor is a polynomial in the first A, so the steps run on small square matrices alone.
+Tensor orthogonalised(const Tensor& x)
 {
     constexpr double a = 3.4445;
     constexpr double b = -4.7750;
     constexpr double c = 2.0315;
-    x = x / (x.norm() + 1e-7);
-    for (int i = 0; i < 5; ++i) {
-        const auto gram = x.t().mm(x);
-        x = at::addmm(x, x, at::addmm(gram, gram, gram, b, c), a);
+    constexpr int steps = 5;
+    auto gram = matrixProduct(x.t(), x);
+    const auto squaredNorm = gram.trace().add_(1e-20);
+    gram.div_(squaredNorm);
+    Tensor whole;
+    for (int i = 0; i < steps; ++i) {
+        const auto factor = matrixProduct(gram, gram).mul_(c).add_(gram, b);
+        factor.diagonal().add_(a);
+        whole = i == 0 ? factor * squaredNorm.rsqrt() : matrixProduct(whole, factor);
+        if (i + 1 < steps) {
+            gram = matrixProduct(factor, matrixProduct(gram, factor));
+        }
     }
-    return x;
+    return matrixProduct(x, whole);
 }
 
 } // namespace

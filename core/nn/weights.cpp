@@ -62,10 +62,4 @@ std::int64_t elementCount(const NamedTensors& tensors)
     return count;
 }
 
-Linear::Linear(Weights& weights, const std::string& name, int inputs, int outputs, double gain)
-    : weight(weights.uniform(name + ".weight", {outputs, inputs}, gain / std::sqrt(inputs))),
-      bias(weights.uniform(name + ".bias", {outputs}, gain / std::sqrt(inputs)))
-{
-}
-
 } // namespace vitrine

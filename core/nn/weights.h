@@ -37,13 +37,4 @@ Tensor savedTensor(const Arrays& arrays, const std::string& name, at::IntArrayRe
 void store(Arrays& arrays, const NamedTensors& tensors, const std::string& prefix = {});
 std::int64_t elementCount(const NamedTensors& tensors);
 
-/// y = x Wᵀ + b, initialised as PyTorch does.
-struct Linear {
-    Linear(Weights& weights, const std::string& name, int inputs, int outputs, double gain = 1);
-    Tensor operator()(const Tensor& x) const { return at::linear(x, weight, bias); }
-
-    Tensor weight; ///< [outputs, inputs]
-    Tensor bias;
-};
-
 } // namespace vitrine

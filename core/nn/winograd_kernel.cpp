@@ -237,14 +237,8 @@ void inputGradient(const ConvolutionSize& size, const float* gradY, const float*
     const std::ptrdiff_t area = std::ptrdiff_t(size.inputs) * size.outputs;
     const auto turned = hwy::AllocateAligned<float>(9 * area);
     for (int tap = 0; tap < 9; ++tap) {
-        const float* from = weight + (8 - tap) * area;
-        float* to = turned.get() + tap * area;
-        transpose(
-            size.inputs, size.outputs,
-            [&](auto i, auto o, auto left)
-                HWY_ATTR { return loadUpTo(from + i * size.outputs + o, left); },
-            [&](V v, auto o, auto i, auto left)
-                HWY_ATTR { storeUpTo(v, to + o * size.inputs + i, left); });
+        transposeMatrix(weight + (8 - tap) * area, size.inputs, size.outputs,
+                        turned.get() + tap * area);
     }
     forward({size.images, size.height, size.width, size.outputs, size.inputs}, gradY, turned.get(),
             nullptr, nullptr, gradX);

@@ -18,7 +18,10 @@ Settings Preset::settings(const SettingValues& changes) const
 const std::vector<Preset>& presets()
 {
     static const std::vector<Preset> all{
-        {"conv-mlp", "Two convolutions, then an ordinary two-layer network", &mlpClassifierKind()},
+        {"conv-mlp",
+         "Two convolutions, then an ordinary two-layer network",
+         &mlpClassifierKind(),
+         {{"lr", "0.01"}}},
         {"conv-kan", "Two convolutions, then a KAN whose grids follow its inputs",
          &kanClassifierKind()},
         {"conv-kan-fixed-grid",

@@ -1,0 +1,74 @@
+#include "core/nn/linear.h"
+
+#include "core/nn/autograd.h"
+#include "core/nn/product_kernel.h"
+
+namespace vitrine {
+namespace {
+
+bool suitsKernel(const Tensor& a, std::int64_t depth, std::int64_t columns)
+{
+    // Of a product's three sizes, the two smaller must make a matrix that stays in the cache.
+    constexpr std::int64_t mostElements = 1 << 17;
+    return a.is_cpu() && a.scalar_type() == at::kFloat && a.numel() > 0 &&
+           columns % SmallProduct::columnUnit == 0 &&
+           std::min(depth, a.numel() / depth) * columns <= mostElements &&
+           depth * columns <= 8 * mostElements;
+}
+
+struct FusedDense : torch::autograd::Function<FusedDense> {
+    static Tensor forward(AutogradContext* context, const Tensor& x, const Tensor& weight,
+                          const std::optional<Tensor>& bias)
+    {
+        context->save_for_backward({x, weight});
+        context->saved_data["biased"] = bias.has_value();
+        return matrixProduct(x, weight.t(), bias.value_or(Tensor()));
+    }
+
+    static variable_list backward(AutogradContext* context, const variable_list& grads)
+    {
+        const auto saved = context->get_saved_variables();
+        const auto grad = grads[0].contiguous();
+        return {context->needs_input_grad(0) ? matrixProduct(grad, saved[1]) : Tensor(),
+                matrixProduct(grad.t(), saved[0]),
+                context->saved_data["biased"].toBool() ? grad.sum(0) : Tensor()};
+    }
+};
+
+} // namespace
+
+Tensor matrixProduct(const Tensor& a, const Tensor& b, const Tensor& bias)
+{
+    if (!suitsKernel(a, b.size(0), b.size(1)) || a.size(1) != b.size(0)) {
+        return bias.defined() ? at::addmm(bias, a, b) : at::mm(a, b);
+    }
+    const auto isTransposed = [](const Tensor& m) {
+        return m.stride(0) == 1 && m.stride(1) == m.size(0);
+    };
+    const auto left = isTransposed(a) ? a : a.contiguous();
+    const auto right = isTransposed(b) ? b : b.contiguous();
+    auto c = at::empty({a.size(0), b.size(1)});
+    multiplySmall({a.size(0), a.size(1), b.size(1), dataOf(left), isTransposed(a), dataOf(right),
+                   isTransposed(b), dataOf(bias), dataOf(c)});
+    return c;
+}
+
+Tensor dense(const Tensor& x, const Tensor& weight, const Tensor& bias)
+{
+    if (!suitsKernel(x, weight.size(1), weight.size(0))) {
+        return at::linear(x, weight, bias);
+    }
+    auto shape = x.sizes().vec();
+    shape.back() = weight.size(0);
+    return FusedDense::apply(x.flatten(0, -2), weight,
+                             bias.defined() ? std::optional(bias) : std::nullopt)
+        .view(shape);
+}
+
+Linear::Linear(Weights& weights, const std::string& name, int inputs, int outputs, double gain)
+    : weight(weights.uniform(name + ".weight", {outputs, inputs}, gain / std::sqrt(inputs))),
+      bias(weights.uniform(name + ".bias", {outputs}, gain / std::sqrt(inputs)))
+{
+}
+
+} // namespace vitrine

@@ -1,0 +1,138 @@
+#include "tests/support/driver.h"
+#include "tests/support/shapes.h"
+#include "widgets/common/plot.h"
+#include "widgets/diffusion/denoise_view.h"
+
+#include <QImageReader>
+
+using namespace vitrine;
+
+namespace {
+
+DenoiseView& openDigits(Driver& ui)
+{
+    ui.click("Watch digits emerge");
+    ui.waitUntilIdle();
+    return *ui.page().findChild<DenoiseView*>();
+}
+
+double darkShare(const Images& images)
+{
+    return 1.0 * std::ranges::count_if(images.pixels, [](int p) { return p < 20; }) /
+           std::ssize(images.pixels);
+}
+
+} // namespace
+
+class DiffusionWindowTest : public Suite {
+    Q_OBJECT
+private slots:
+    void digitsEmergeFromNoiseAfterOneClick()
+    {
+        Driver ui;
+        const auto& view = openDigits(ui);
+        QCOMPARE(view.frames().size(), 11U);
+        QCOMPARE(view.frames()[1].step, 10);
+        QVERIFY(darkShare(view.frames().front().noisy) < 0.3);
+        QVERIFY(darkShare(view.frames().back().noisy) > 0.7);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.label("Denoising caption") == "Step 100 of 100", 30000);
+        const auto& grid = ui.find<ImageGrid>("Samples");
+        QCOMPARE(grid.captions().join(""), "0123456789012345678901234");
+        QCOMPARE(grid.imageRect(5).left(), grid.imageRect(0).left());
+        QVERIFY(file_size(Path(VITRINE_SOURCE_DIR) / "resources/models/digits.vitrine") <
+                2'000'000);
+    }
+
+    void scrubberPlaysPausesAndSeeks()
+    {
+        Driver ui;
+        const auto& view = openDigits(ui);
+        auto& slider = ui.find("Denoising");
+        QTest::keyClick(&slider, Qt::Key_Home);
+        QTest::keyClick(&slider, Qt::Key_Right);
+        VERIFY_CONTAINS(ui.label("Denoising caption"), "Step 10 of 100");
+        ui.click("Play Denoising");
+        QTRY_VERIFY(view.position() > 1);
+        ui.click("Play Denoising");
+        QVERIFY(!view.findChild<Scrubber*>()->isPlaying());
+
+        auto& grid = ui.find<ImageGrid>("Samples");
+        ui.clickAt(grid, grid.imageRect(7).center());
+        auto& strip = ui.find<ImageGrid>("Filmstrip");
+        ui.clickAt(strip, strip.imageRect(9).center());
+        QCOMPARE(view.position(), 9);
+        QCOMPARE(strip.images()[9], grid.images()[7]);
+    }
+
+    void userPicksClassesSamplerAndFrameGap()
+    {
+        Driver ui;
+        const auto& view = openDigits(ui);
+        ui.click("None");
+        ui.click("Generate");
+        VERIFY_CONTAINS(ui.message(), "at least one");
+        auto& classes = ui.find<QListWidget>("Classes");
+        for (const int row : {3, 8}) {
+            classes.setCurrentRow(row);
+            QTest::keyClick(&classes, Qt::Key_Space);
+        }
+        ui.choose("Sampler", "DDIM");
+        ui.type("Sampler steps", "12");
+        ui.type("Frame gap", "5");
+        ui.click("Keep seed");
+        ui.click("Generate");
+        ui.waitUntilIdle();
+        QCOMPARE(view.frames().size(), 4U);
+        VERIFY_CONTAINS(ui.find<ImageGrid>("Samples").captions().join(""), "38383838");
+
+        const auto first = view.frames().back().noisy.pixels;
+        ui.click("Generate");
+        ui.waitUntilIdle();
+        QVERIFY(view.frames().back().noisy.pixels == first);
+        ui.click("Keep seed");
+        ui.click("Generate");
+        ui.waitUntilIdle();
+        QVERIFY(view.frames().back().noisy.pixels != first);
+    }
+
+    void samplesAreExportedAndBrightened()
+    {
+        Driver ui;
+        openDigits(ui);
+        for (const char* name : {"s.gif", "s.npy", "s.frames"}) {
+            ui.click("Export…");
+            ui.answerFileDialog(path(name));
+            VERIFY_CONTAINS(ui.message(), "Saved");
+        }
+        QCOMPARE(QImageReader(path("s.gif").c_str()).imageCount(), 11);
+        QVERIFY(exists(path("s.frames/step-0050.png")));
+        QTest::keyClick(&ui.find("Denoising"), Qt::Key_Home);
+        const auto dim = ui.find<ImageGrid>("Samples").images().front();
+        QTest::keyClick(&ui.find("Brightness"), Qt::Key_End);
+        QVERIFY(ui.find<ImageGrid>("Samples").images().front() != dim);
+    }
+
+    void fixedNoiseGridFollowsTrainingAndGenerateWorksMeanwhile()
+    {
+        Driver ui;
+        ui.openNew({"diffusion",
+                    writeShapes(path("shapes")),
+                    {{"channels", "16,16"}, {"steps", "1000000"}}});
+        const auto& grid = ui.find<ImageGrid>("Training samples");
+        const auto untrained = grid.images();
+        QCOMPARE(untrained.size(), 25U);
+        ui.tool("Train");
+        Driver::waitFor("a new preview", [&] { return grid.images() != untrained; });
+        QVERIFY(!ui.find<Plot>("Loss plot").content().series.empty());
+        QTest::keyClick(&ui.find("Training time"), Qt::Key_Home);
+        QVERIFY(grid.images() == untrained);
+
+        ui.click("Generate");
+        const auto* view = ui.page().findChild<DenoiseView*>();
+        Driver::waitFor("the last frame", [&] { return view->frames().size() == 11; });
+        QVERIFY(view->isVisible() && ui.page().document().isQueued());
+    }
+};
+
+VITRINE_TEST_MAIN(DiffusionWindowTest)
+#include "diffusion_window_test.moc"

@@ -1,0 +1,256 @@
+#include "core/classifier/image_classifier.h"
+#include "core/diffusion/generation.h"
+#include "core/kan/kan_model.h"
+#include "core/storage/safetensors.h"
+#include "core/training/presets.h"
+#include "core/training/run.h"
+#include "core/training/run_file.h"
+#include "tests/support/shapes.h"
+#include "tests/support/suite.h"
+
+using namespace vitrine;
+namespace fs = std::filesystem;
+
+namespace {
+
+Arrays arraysIn(const Run& run)
+{
+    return run.state().model.arrays;
+}
+
+} // namespace
+
+class RunTest : public Suite {
+    Q_OBJECT
+    RunSpec spec(const char* preset, const SettingValues& settings = {})
+    {
+        return {preset, writeShapes(path("shapes")), settings, 5};
+    }
+
+private slots:
+    void everyClassifierLearns_data()
+    {
+        QTest::addColumn<QString>("preset");
+        for (const char* name :
+             {"conv-mlp", "conv-kan", "conv-kan-fixed-grid", "conv-kan-sparse", "kan", "mlp"}) {
+            QTest::newRow(name) << name;
+        }
+    }
+
+    void everyClassifierLearns()
+    {
+        QFETCH(QString, preset);
+        Run run(spec(qPrintable(preset)));
+        run.apply(Train{150});
+        VERIFY_AT_MOST(0.95, run.record().scores.at("test_accuracy"));
+        VERIFY_AT_MOST(0.95, run.record().scores.at("train_accuracy"));
+    }
+
+    void presetsHaveThePublishedSizes()
+    {
+        const DataSpec fashion{"fashion-mnist"};
+        QCOMPARE(Run({"conv-mlp", fashion}).model().parameterCount(), 208 + 3216 + 340 + 210);
+        QCOMPARE(Run({"conv-kan", fashion}).facet<KanModel>().network().widths(),
+                 (std::vector{16, 20, 10}));
+        QCOMPARE(Run({"kan", fashion}).facet<KanModel>().network().widths(),
+                 (std::vector{784, 32, 10}));
+    }
+
+    void strongPenaltyDoesNotCollapseTheModel()
+    {
+        SHARED_FILE(mnist, "mnist");
+        Run run({"conv-kan", dataAt(mnist), {{"lambda", "0.005"}}});
+        run.apply(Train());
+        VERIFY_AT_MOST(0.95, run.record().scores.at("test_accuracy"));
+    }
+
+    void eachPenaltyChangesTheResult()
+    {
+        const auto trained = [&](SettingValues settings) {
+            settings.emplace("lambda", "0.01");
+            Run run(spec("conv-kan", settings));
+            run.apply(Train{5});
+            return arraysIn(run);
+        };
+        const auto usual = trained({});
+        for (const char* key :
+             {"lambda", "lambda_l1", "lambda_entropy", "lambda_coef", "lambda_coefdiff"}) {
+            QVERIFY2(trained({{key, "0.5"}}) != usual, key);
+        }
+        QVERIFY(trained({{"small_magnitude", "0.1"}, {"small_factor", "5"}}) != usual);
+    }
+
+    void gridsMoveOnlyWhenAskedTo()
+    {
+        for (const bool fixed : {true, false}) {
+            Run run(spec(fixed ? "conv-kan-fixed-grid" : "conv-kan"));
+            run.apply(Train{11});
+            QCOMPARE(run.facet<KanModel>().network().layers[1].knots(0, 0) == -1, fixed);
+        }
+    }
+
+    void resumedRunMatchesUninterruptedRun_data()
+    {
+        QTest::addColumn<QString>("preset");
+        for (const auto& preset : presets()) {
+            if (preset.kind->data == DataKind::Images) {
+                QTest::newRow(preset.name.c_str()) << preset.name.c_str();
+            }
+        }
+    }
+
+    void resumedRunMatchesUninterruptedRun()
+    {
+        QFETCH(QString, preset);
+        const auto wanted = spec(qPrintable(preset), {{"batch", "8"}});
+        Run whole(wanted);
+        whole.apply(Train{24});
+        Run first(wanted);
+        first.apply(Plan{24});
+        first.apply(Train{13});
+        first.save(path("half.vitrine"));
+        Run second(path("half.vitrine"));
+        second.apply(Train());
+        QCOMPARE(second.record().step, 24);
+        QVERIFY(arraysIn(second) == arraysIn(whole));
+    }
+
+    void budgetInSecondsReplaysFromItsSteps()
+    {
+        Run timed(spec("conv-kan"));
+        timed.apply(Plan{.seconds = 0.3});
+        timed.apply(Train());
+        Run replayed(timed.spec());
+        for (const auto& command : timed.journal().commands) {
+            replayed.apply(command);
+        }
+        QCOMPARE(replayed.record().step, timed.record().step);
+        QVERIFY(arraysIn(replayed) == arraysIn(timed));
+    }
+
+    void watchingNeverChangesTheResult()
+    {
+        Run watched(spec("diffusion", {{"batch", "4"}}));
+        Run alone(watched.spec());
+        watched.apply(Plan{6});
+        while (watched.step()) {
+            const auto& generator = watched.facet<ImageGenerator>();
+            generator.preview();
+            generator.generate(generator.quickRequest(2))->advance();
+        }
+        alone.apply(Train{6});
+        QVERIFY(arraysIn(watched) == arraysIn(alone));
+    }
+
+    void undoAndRedoMoveBetweenStretchesAndSettings()
+    {
+        Run run(spec("conv-kan"));
+        const auto untrained = arraysIn(run);
+        run.apply(Train{7});
+        const auto trained = arraysIn(run);
+        run.apply(ChangeSetting{"lr", "0.5"});
+        QVERIFY(arraysIn(run) == trained);
+        run.apply(ChangeSetting{"grid", "9"});
+        QCOMPARE(run.record().step, 0);
+        QCOMPARE(run.snapshot().history.size(), 4U);
+        run.undo();
+        run.undo();
+        QVERIFY(arraysIn(run) == trained);
+        QCOMPARE(run.spec().settings.at("grid"), "5");
+        run.undo();
+        QVERIFY(arraysIn(run) == untrained);
+        VERIFY_CONTAINS(errorOf([&] { run.undo(); }), "nothing to undo");
+        run.redo();
+        QCOMPARE(run.record().step, 7);
+    }
+
+    void divergenceGoesBackToTheLastGoodState()
+    {
+        Run run(spec("diffusion", {{"batch", "4"}}));
+        auto state = run.state();
+        auto& weights = state.model.arrays.at("live.input.weight").bytes;
+        std::ranges::fill(weights, '\x7e');
+        writeRunFile(path("huge.vitrine"), state);
+        Run huge(path("huge.vitrine"));
+        VERIFY_CONTAINS(errorOf([&] { huge.apply(Train{50}); }), "lower learning rate");
+        QCOMPARE(huge.record().step, 0);
+        QVERIFY(arraysIn(huge) == state.model.arrays);
+    }
+
+    void badSettingsAreExplained()
+    {
+        VERIFY_CONTAINS(errorOf([&] { Run(spec("conv-kam")); }), "conv-kan-sparse");
+        VERIFY_CONTAINS(errorOf([&] { Run(spec("conv-kan", {{"lamda", "1"}})); }), "lambda");
+        VERIFY_CONTAINS(errorOf([&] { Run(spec("conv-kan", {{"grid", "2.5"}})); }),
+                        "whole numbers from 1");
+        VERIFY_CONTAINS(errorOf([&] { Run(spec("conv-kan", {{"lr", "nan"}})); }), "not \"nan\"");
+        VERIFY_CONTAINS(
+            errorOf([&] { Run(spec("kan", {{"hidden", "4096,4096"}, {"grid", "1000"}})); }),
+            "GB of memory");
+        VERIFY_CONTAINS(errorOf([&] { Run({"conv-mlp", writeShapes(path("tiny"), 1, 12)}); }),
+                        "at least 23");
+    }
+
+    void runPredictsWithoutItsDataAndNoticesChangedData()
+    {
+        Run run(spec("conv-kan"));
+        run.apply(Train{5});
+        run.save(path("run.vitrine"));
+        const auto images = makeShapes(6, 9);
+        fs::rename(path("shapes"), path("moved"));
+        Run reopened(path("run.vitrine"));
+        QVERIFY(reopened.facet<ImageClassifier>().probabilities(images) ==
+                run.facet<ImageClassifier>().probabilities(images));
+        VERIFY_CONTAINS(errorOf([&] { reopened.step(); }), "does not exist");
+        writeShapes(path("shapes"), 2);
+        VERIFY_CONTAINS(errorOf([&] { reopened.step(); }), "not the ones");
+        Run found(path("run.vitrine"), Device::Cpu, path("moved"));
+        found.step();
+        QCOMPARE(found.record().step, 6);
+    }
+
+    void damagedRunFilesAreRefusedWithTheCause()
+    {
+        Run(spec("conv-mlp")).save(path("run.vitrine"));
+        const auto good = readFile(path("run.vitrine"));
+        const auto errorFor = [&](const std::string& bytes) {
+            return errorOf([&] { Run{write("bad.vitrine", bytes)}; });
+        };
+        VERIFY_CONTAINS(errorFor(""), "empty");
+        VERIFY_CONTAINS(errorFor(good.substr(0, 100)), "truncated");
+        VERIFY_CONTAINS(errorFor(good.substr(0, good.size() - 1)), "truncated");
+        VERIFY_CONTAINS(errorFor(encodeSafetensors({})), "not a Vitrine run");
+        auto newer = good;
+        newer[newer.find(R"("format_version":"1")") + 18] = '2';
+        VERIFY_CONTAINS(errorFor(newer), "newer");
+        auto random = randomFor(1, Stream::Data);
+        for (int trial = 0; trial < 200; ++trial) {
+            auto flipped = good;
+            flipped[random() % (trial % 2 == 0 ? 2000 : good.size())] ^=
+                static_cast<char>(1 << random() % 8);
+            VERIFY_CONTAINS(errorFor(flipped), "bad.vitrine");
+        }
+    }
+
+    void savingNeverReplacesTheRunsData()
+    {
+        const Run run(spec("conv-mlp"));
+        VERIFY_CONTAINS(errorOf([&] { run.save(path("shapes/train-labels-idx1-ubyte")); }),
+                        "part of this run's data");
+        VERIFY_CONTAINS(errorOf([&] { run.save(path("nowhere/run.vitrine")); }), "No such file");
+    }
+
+    void metricHistoryIsBoundedAndKeepsItsMean()
+    {
+        Series series;
+        for (int step = 1; step <= 100'000; ++step) {
+            series.add(step, 2 * step);
+        }
+        VERIFY_AT_MOST(series.points().size(), Series::capacity);
+        QCOMPARE(series.points()[500].value, 2 * series.points()[500].step);
+        VERIFY_AT_MOST(99'900, series.points().back().step);
+    }
+};
+
+VITRINE_TEST_MAIN(RunTest)
+#include "run_test.moc"

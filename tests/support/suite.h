@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/storage/files.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+/// Fails with both texts unless the first contains the second.
+#define VERIFY_CONTAINS(text, part)                                                                \
+    do {                                                                                           \
+        const QString whole = vitrine::asQString(text);                                            \
+        QVERIFY2(whole.contains(part), qPrintable('"' + whole + "\" lacks \"" + (part) + '"'));    \
+    } while (false)
+
+/// Fails with both values unless the first is at most the second. NaN fails.
+#define VERIFY_AT_MOST(value, limit)                                                               \
+    do {                                                                                           \
+        const double found = (value);                                                              \
+        const double most = (limit);                                                               \
+        QVERIFY2(found <= most,                                                                    \
+                 qPrintable(QString(#value " is %1, over %2").arg(found).arg(most)));              \
+    } while (false)
+
+/// The path of a file in the shared data beside the checkout; skips the test if it is absent.
+#define SHARED_FILE(variable, name)                                                                \
+    const auto variable = vitrine::Path(VITRINE_SOURCE_DIR) / "../shared/data" / (name);           \
+    if (!exists(variable))                                                                         \
+    QSKIP("This needs the shared data beside the checkout.")
+
+#define VITRINE_TEST_MAIN(Class)                                                                   \
+    int main(int argc, char** argv)                                                                \
+    {                                                                                              \
+        return vitrine::runSuite(argc, argv, [] { return new (Class); });                          \
+    }
+
+namespace vitrine {
+
+/// Gives each test an empty folder, which also holds its settings and caches, and makes Qt's
+/// warnings fail it.
+class Suite : public QObject {
+    Q_OBJECT
+protected:
+    Path path(const std::string& name) const;
+    /// Writes a file in the test's folder.
+    Path write(const std::string& name, std::string_view bytes) const;
+
+private slots:
+    void init();
+
+private:
+    std::unique_ptr<QTemporaryDir> m_folder;
+};
+
+/// The message of the Error that `action` throws, or nothing if it throws none.
+QString errorOf(const std::function<void()>& action);
+
+inline QString asQString(const QString& text)
+{
+    return text;
+}
+inline QString asQString(const std::string& text)
+{
+    return QString::fromStdString(text);
+}
+
+int runSuite(int argc, char** argv, const std::function<Suite*()>& make);
+
+} // namespace vitrine
