@@ -7,6 +7,12 @@ find_package(hwy 1.2 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(ZLIB REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(pugixml REQUIRED)
+foreach(name csv freexl olecf zip)
+    find_library(${name}_library ${name} REQUIRED)
+    list(APPEND table_libraries ${${name}_library})
+endforeach()
 
 # What every layer may use: core's plain headers.
 add_library(vitrine_headers INTERFACE)
@@ -44,6 +50,9 @@ set(tensor_sources
     nn/optimiser.cpp
     nn/tensor.cpp
     nn/weights.cpp
+    tabular/table_kan.cpp
+    tabular/table_kinds.cpp
+    tabular/table_model.cpp
 )
 list(TRANSFORM tensor_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(REMOVE_ITEM plain_sources ${kernel_sources} ${tensor_sources})
@@ -63,6 +72,7 @@ add_library(vitrine_core STATIC ${plain_sources}
     $<TARGET_OBJECTS:vitrine_kernels> $<TARGET_OBJECTS:vitrine_tensors>)
 target_link_libraries(vitrine_core
     PUBLIC vitrine_headers
-    PRIVATE $<LINK_ONLY:vitrine_torch> Eigen3::Eigen hwy::hwy ZLIB::ZLIB)
+    PRIVATE $<LINK_ONLY:vitrine_torch> Eigen3::Eigen hwy::hwy ZLIB::ZLIB
+            ICU::uc pugixml::pugixml ${table_libraries})
 target_precompile_headers(vitrine_core PRIVATE
     <algorithm> <filesystem> <fstream> <functional> <random> <fmt/ranges.h> <nlohmann/json.hpp>)

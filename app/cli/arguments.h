@@ -2,6 +2,7 @@
 
 #include "core/base/compute.h"
 #include "core/diffusion/generation.h"
+#include "core/formula/notation.h"
 
 #include <optional>
 #include <string>
@@ -23,6 +24,9 @@ struct Arguments {
 
     std::string preset;
     std::vector<std::string> settings;
+    std::vector<std::string> targets;
+    std::vector<std::string> inputs;
+    std::string test;
     std::optional<std::int64_t> steps;
     double epochs = 0;
     double seconds = 0;
@@ -34,6 +38,10 @@ struct Arguments {
     int grid = 0;
     std::vector<std::string> functions;
     std::string script;
+    bool thenTrain = false;
+
+    Language language = Language::Text;
+    int digits = 0;
 
     int count = 25;
     std::optional<SamplerKind> sampler;

@@ -34,6 +34,7 @@ public:
         addComputeOptions(m_app);
         addTraining();
         addKanEdits();
+        addTables();
         addSampling();
     }
 
@@ -94,6 +95,33 @@ private:
         return command;
     }
 
+    void addTableOptions(CLI::App& command)
+    {
+        command.add_option("--set", m_given.settings, "Change a setting: key=value");
+        command.add_option("--target", m_given.targets,
+                           "The columns to predict (default: the last)");
+        command.add_option("--inputs", m_given.inputs,
+                           "The columns to predict from (default: the rest)");
+        command.add_option("--test", m_given.test, "A table of test rows");
+    }
+
+    void addTables()
+    {
+        addOnRun("predict", "Print a prediction for each row of a table, as CSV", predictCommand)
+            .add_option("--data", m_given.data, "The table")
+            ->required();
+        auto& formula = addOnRun("formula", "Print a KAN as a formula or as code", formulaCommand);
+        addChoice<Language>(formula, "--format", m_given.language, "The form (default: text)",
+                            {{"text", Language::Text},
+                             {"python", Language::Python},
+                             {"c", Language::C},
+                             {"latex", Language::Latex}});
+        formula
+            .add_option("--digits", m_given.digits,
+                        "Round the constants of text and LaTeX, and score the result")
+            ->check(CLI::Range(1, 17));
+    }
+
     void addTraining()
     {
         auto& train = add("train", "Train a new run, or resume one", trainCommand);
@@ -102,7 +130,7 @@ private:
         train.add_option("--data", m_given.data,
                          "A table, a folder of images, mnist or fashion-mnist");
         train.add_option("--out", m_given.out, "Where to save the run")->required();
-        train.add_option("--set", m_given.settings, "Change a setting: key=value");
+        addTableOptions(train);
         auto* steps = train.add_option("--steps", m_given.steps, "Train for this many steps")
                           ->check(CLI::Range(std::int64_t(0), maxSteps));
         auto* epochs = train.add_option("--epochs", m_given.epochs, "… passes over the data")
@@ -118,9 +146,10 @@ private:
 
         addOnRun("eval", "Score a run on its test set", evalCommand)
             .add_option("--data", m_given.data, "Other data to score it on");
-        add("inspect", "Say what was read from a data set or a run", inspectCommand)
-            .add_option("file", m_given.data, "A run, a table or a set of images")
-            ->required();
+        auto& inspect =
+            add("inspect", "Say what was read from a data set or a run", inspectCommand);
+        inspect.add_option("file", m_given.data, "A run, a table or a set of images")->required();
+        addTableOptions(inspect);
     }
 
     void addKanEdits()
@@ -133,10 +162,12 @@ private:
             ->check(CLI::Range(0.0, 1e300));
         prune.add_option("--parts", m_given.parts, "What to prune")
             ->check(CLI::IsMember({"edges", "nodes", "inputs"}));
-        addEdit("refine", "Give a KAN's splines a finer grid", refineCommand)
-            .add_option("--grid", m_given.grid, "Intervals (default: twice as many)");
+        auto& refine = addEdit("refine", "Give a KAN's splines a finer grid", refineCommand);
+        refine.add_option("--grid", m_given.grid, "Intervals (default: twice as many)");
+        refine.add_flag("--train", m_given.thenTrain, "Then train it for another stretch");
         addEdit("symbolic", "Snap a KAN's splines to functions", symbolicCommand)
-            .add_option("--functions", m_given.functions, "Choose among these only");
+            .add_option("--functions", m_given.functions,
+                        "Choose among these only: names, or formulas in x");
         addEdit("edit", "Replay a JSON list of commands", editCommand)
             .add_option("--script", m_given.script, "The list, or - for standard input")
             ->required();

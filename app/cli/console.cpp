@@ -2,6 +2,7 @@
 
 #include "app/io/download.h"
 #include "core/base/stopwatch.h"
+#include "core/base/text.h"
 #include "core/kan/kan_model.h"
 
 #include <QEventLoop>
@@ -137,6 +138,36 @@ Json summaryOf(const Run& run)
         summary["widths"] = network.widths();
     }
     return summary;
+}
+
+SettingValues settingsGiven(const Arguments& arguments)
+{
+    SettingValues values;
+    for (const std::string_view pair : arguments.settings) {
+        const auto equals = pair.find('=');
+        if (equals == std::string::npos) {
+            throw Error(R"(--set takes key=value, not "{}".)", pair);
+        }
+        values[std::string(trimmed(pair.substr(0, equals)))] = pair.substr(equals + 1);
+    }
+    for (const auto& [key, names] :
+         {std::pair("target", arguments.targets), {"inputs", arguments.inputs}}) {
+        if (!names.empty()) {
+            values[key] = textList(names);
+        }
+    }
+    if (const auto test = values.contains("test") ? values["test"] : arguments.test;
+        !test.empty()) {
+        values["test"] = dataAt(test).source;
+    }
+    return values;
+}
+
+void printNotes(const std::vector<std::string>& notes)
+{
+    for (const auto& note : notes) {
+        fmt::print(stderr, "{}\n", note);
+    }
 }
 
 } // namespace vitrine

@@ -21,4 +21,9 @@ Run openRun(const Arguments& arguments);
 /// The run's test scores and its size.
 Json summaryOf(const Run& run);
 
+/// What --set, --target, --inputs and --test say.
+SettingValues settingsGiven(const Arguments& arguments);
+
+void printNotes(const std::vector<std::string>& notes);
+
 } // namespace vitrine

@@ -12,7 +12,7 @@ void applyAndSave(const Arguments& arguments, const std::vector<Command>& comman
 {
     requireWritable(arguments.out);
     auto run = openRun(arguments);
-    requireApartFrom(run.spec().data, arguments.out);
+    run.requireApartFromData(arguments.out);
     for (const auto& command : commands) {
         run.apply(command, consoleProgress());
         if (!command.as<Plan>()) {
@@ -32,7 +32,11 @@ void pruneCommand(const Arguments& arguments)
 
 void refineCommand(const Arguments& arguments)
 {
-    applyAndSave(arguments, {Refine{arguments.grid}});
+    std::vector<Command> commands{Refine{arguments.grid}};
+    if (arguments.thenTrain) {
+        commands.insert(commands.end(), {Plan(), Train()});
+    }
+    applyAndSave(arguments, commands);
 }
 
 void symbolicCommand(const Arguments& arguments)

@@ -10,7 +10,7 @@ void sampleCommand(const Arguments& arguments)
     const auto format = sampleFormatOf(arguments.out);
     requireWritable(arguments.out);
     const auto run = openRun(arguments);
-    requireApartFrom(run.spec().data, arguments.out);
+    run.requireApartFromData(arguments.out);
     const auto& generator = run.facet<ImageGenerator>();
 
     auto request = generator.quickRequest(arguments.count);

@@ -15,6 +15,9 @@ void symbolicCommand(const Arguments& arguments);
 void editCommand(const Arguments& arguments);
 void curvesCommand(const Arguments& arguments);
 
+void predictCommand(const Arguments& arguments);
+void formulaCommand(const Arguments& arguments);
+
 void sampleCommand(const Arguments& arguments);
 
 } // namespace vitrine

@@ -1,33 +1,19 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
-#include "core/base/text.h"
-#include "core/data/image_set.h"
-#include "core/training/run_file.h"
 
 namespace vitrine {
 namespace {
-
-SettingValues settingsGiven(const Arguments& arguments)
-{
-    SettingValues values;
-    for (const std::string_view pair : arguments.settings) {
-        const auto equals = pair.find('=');
-        if (equals == std::string::npos) {
-            throw Error(R"(--set takes key=value, not "{}".)", pair);
-        }
-        values[std::string(trimmed(pair.substr(0, equals)))] = pair.substr(equals + 1);
-    }
-    return values;
-}
 
 Run newRun(const Arguments& arguments)
 {
     if (arguments.preset.empty() || arguments.data.empty()) {
         throw Error("train needs --preset and --data, or --resume. See vitrine train --help.");
     }
-    return Run(RunSpec{arguments.preset, obtainData(arguments.data), settingsGiven(arguments),
-                       arguments.seed.value_or(0)},
-               arguments.device);
+    Run run(RunSpec{arguments.preset, obtainData(arguments.data), settingsGiven(arguments),
+                    arguments.seed.value_or(0)},
+            arguments.device);
+    printNotes(run.model().dataNotes());
+    return run;
 }
 
 Run resumedRun(const Arguments& arguments)
@@ -47,8 +33,10 @@ void trainAsAsked(Run& run, const Arguments& arguments)
     if (arguments.steps == 0) {
         return;
     }
+    const auto& commands = run.journal().commands;
+    const bool endsWithTraining = !commands.empty() && commands.back().as<Train>();
     if (arguments.steps || arguments.epochs > 0 || arguments.seconds > 0 ||
-        (arguments.run.empty() && !run.record().stretch.isUnderWay())) {
+        (!run.record().stretch.isUnderWay() && !endsWithTraining)) {
         run.apply(Plan{arguments.steps.value_or(0), arguments.epochs, arguments.seconds});
     }
     if (!run.record().stretch.isUnderWay()) {
@@ -60,37 +48,13 @@ void trainAsAsked(Run& run, const Arguments& arguments)
     }
 }
 
-Json describeRun(const Run& run)
-{
-    const auto spec = run.spec();
-    return {{"preset", spec.preset},
-            {"data", spec.data.source},
-            {"seed", spec.seed},
-            {"settings", spec.settings},
-            {"steps", run.record().step},
-            {"train_seconds", run.record().seconds},
-            {"scores", run.record().scores},
-            {"parameters", run.model().parameterCount()}};
-}
-
-Json describeImages(const ImageSet& set)
-{
-    const auto [channels, height, width] = set.facts.shape;
-    return {{"rows", set.train.count() + set.validation.count() + set.test.count()},
-            {"train_rows", set.train.count()},
-            {"validation_rows", set.validation.count()},
-            {"test_rows", set.test.count()},
-            {"shape", {channels, height, width}},
-            {"classes", set.facts.classes}};
-}
-
 } // namespace
 
 void trainCommand(const Arguments& arguments)
 {
     requireWritable(arguments.out);
     auto run = arguments.run.empty() ? newRun(arguments) : resumedRun(arguments);
-    requireApartFrom(run.spec().data, arguments.out);
+    run.requireApartFromData(arguments.out);
     const auto firstStep = run.record().step;
     try {
         trainAsAsked(run, arguments);
@@ -115,13 +79,6 @@ void evalCommand(const Arguments& arguments)
     printResult(arguments, arguments.data.empty()
                                ? summaryOf(run)
                                : Json(run.model().scoresOn(obtainData(arguments.data))));
-}
-
-void inspectCommand(const Arguments& arguments)
-{
-    printResult(arguments, isRunFile(arguments.data)
-                               ? describeRun(Run(arguments.data, arguments.device))
-                               : describeImages(*loadImageSet(obtainData(arguments.data).source)));
 }
 
 } // namespace vitrine

@@ -35,4 +35,16 @@ private:
 /// Any exception as an Error, without the stack trace that LibTorch appends.
 Error asError(const std::exception& exception);
 
+/// Whether `action` gets through without an Error.
+template <class Action>
+bool succeeds(Action action)
+{
+    try {
+        action();
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace vitrine

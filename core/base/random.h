@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/indices.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
@@ -23,8 +25,7 @@ inline Random randomFor(std::uint64_t seed, Stream stream, std::uint64_t index =
 /// 0 .. count - 1 in random order.
 inline std::vector<int> shuffledIndices(int count, Random random)
 {
-    std::vector<int> indices(count);
-    std::iota(indices.begin(), indices.end(), 0);
+    auto indices = allIndices(count);
     std::ranges::shuffle(indices, random);
     return indices;
 }

@@ -1,6 +1,7 @@
 #include "core/base/settings.h"
 
 #include "core/base/error.h"
+#include "core/base/json.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -37,6 +38,18 @@ std::string checkedList(const SettingSpec& spec, std::string_view text)
     return fmt::format("{}", fmt::join(items, ","));
 }
 
+std::vector<std::string> itemsOf(std::string_view text)
+{
+    const auto json = text.starts_with("[\"") ? Json::parse(text, nullptr, false) : Json();
+    if (json.is_array() && std::ranges::all_of(json, &Json::is_string)) {
+        return json.get<std::vector<std::string>>();
+    }
+    const auto pieces = splitText(text, ';');
+    std::vector<std::string> items(pieces.begin(), pieces.end());
+    std::erase(items, "");
+    return items;
+}
+
 } // namespace
 
 std::string SettingSpec::checked(std::string_view text) const
@@ -52,6 +65,10 @@ std::string SettingSpec::checked(std::string_view text) const
     case Type::IntegerList:
     case Type::NumberList:
         return checkedList(*this, word);
+    case Type::Text:
+        return std::string(trimmed(text));
+    case Type::TextList:
+        return textList(itemsOf(trimmed(text)));
     case Type::Flag:
         if (word == "true" || word == "1" || word == "yes" || word == "on") {
             return "true";
@@ -110,6 +127,11 @@ std::vector<int> Settings::integers(const std::string& key) const
     return {values.begin(), values.end()};
 }
 
+std::vector<std::string> Settings::texts(const std::string& key) const
+{
+    return itemsOf(text(key));
+}
+
 int Settings::choiceIndex(const std::string& key) const
 {
     const auto& choices = spec(key).choices;
@@ -123,6 +145,19 @@ SettingSpecs joined(std::initializer_list<SettingSpecs> lists)
         all.insert(all.end(), list.begin(), list.end());
     }
     return all;
+}
+
+SettingSpec orAuto(SettingSpec spec)
+{
+    spec.choices.emplace_back("auto");
+    spec.help += " With auto, Vitrine chooses.";
+    return spec;
+}
+
+std::string textList(const std::vector<std::string>& items)
+{
+    auto plain = fmt::to_string(fmt::join(items, "; "));
+    return itemsOf(plain) == items ? plain : jsonText(items);
 }
 
 } // namespace vitrine

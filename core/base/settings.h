@@ -9,9 +9,10 @@ namespace vitrine {
 
 /// One thing that a user can set. The form in the window and `train --help` are made from these.
 struct SettingSpec {
-    enum class Type { Number, Integer, Flag, Choice, IntegerList, NumberList };
+    enum class Type { Number, Integer, Flag, Choice, IntegerList, NumberList, Text, TextList };
     /// A live setting applies from the next step; any other starts the model afresh.
-    enum Trait : unsigned { Live = 1, Rare = 2 };
+    /// A data setting says how to read the data, and a by-column one is edited column by column.
+    enum Trait : unsigned { Live = 1, Rare = 2, Data = 4, ByColumn = 8 };
 
     std::string key;
     std::string label;
@@ -21,7 +22,8 @@ struct SettingSpec {
     double low = 0;
     double high = 0;
     unsigned traits = 0;
-    std::vector<std::string> choices = {};
+    std::vector<std::string> choices =
+        {}; ///< for a type other than Choice, words that it also takes
 
     /// The standard spelling of `text`. Throws if the setting does not accept it.
     std::string checked(std::string_view text) const;
@@ -47,6 +49,8 @@ public:
     int integer(const std::string& key) const { return static_cast<int>(number(key)); }
     std::vector<double> numbers(const std::string& key) const;
     std::vector<int> integers(const std::string& key) const;
+    std::vector<std::string> texts(const std::string& key) const;
+    bool isAuto(const std::string& key) const { return text(key) == "auto"; }
 
     /// For an enumeration whose members are in the order of the setting's choices.
     template <class Enum>
@@ -64,5 +68,11 @@ private:
 
 /// The lists one after another.
 SettingSpecs joined(std::initializer_list<SettingSpecs> lists);
+
+/// The setting, which now also takes "auto".
+SettingSpec orAuto(SettingSpec spec);
+
+/// The value of a TextList: its items between semicolons, or a JSON list if one has a semicolon.
+std::string textList(const std::vector<std::string>& items);
 
 } // namespace vitrine

@@ -51,4 +51,13 @@ std::optional<double> parseNumber(std::string_view text)
     return value;
 }
 
+int findText(const std::vector<std::string>& texts, std::string_view text)
+{
+    auto found = std::ranges::find(texts, text);
+    if (found == texts.end()) {
+        found = std::ranges::find(texts, lowerCase(trimmed(text)), lowerCase);
+    }
+    return found == texts.end() ? -1 : static_cast<int>(found - texts.begin());
+}
+
 } // namespace vitrine

@@ -18,4 +18,7 @@ std::vector<std::string_view> splitText(std::string_view text, char separator);
 /// The finite number that all of `text` spells, in any locale.
 std::optional<double> parseNumber(std::string_view text);
 
+/// The index of `text`, or failing that of the same text in another letter case; otherwise -1.
+int findText(const std::vector<std::string>& texts, std::string_view text);
+
 } // namespace vitrine

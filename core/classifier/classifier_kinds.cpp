@@ -1,5 +1,6 @@
 #include "core/classifier/classifier_kinds.h"
 
+#include "core/base/indices.h"
 #include "core/classifier/classifier_model.h"
 #include "core/kan/editor.h"
 #include "core/kan/kan_head.h"
@@ -83,8 +84,7 @@ public:
     {
         // The set is shuffled, so its first images are a fair sample.
         const auto& train = images().set().train;
-        std::vector<int> first(std::min(1000, train.count()));
-        std::iota(first.begin(), first.end(), 0);
+        auto first = allIndices(std::min(1000, train.count()));
         return toMatrix(features(train.subset(first)));
     }
 

@@ -1,6 +1,7 @@
 #include "core/data/data_spec.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/data/built_in_sets.h"
 
 #include <algorithm>
@@ -9,16 +10,41 @@ namespace vitrine {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+bool isIdxFile(const Path& path)
+{
+    return fs::is_regular_file(path) &&
+           lowerCase(path.filename().string()).find("-ubyte") != std::string::npos;
+}
+
+} // namespace
+
 DataSpec dataAt(const std::string& typed)
 {
     if (const auto set = findBuiltInSet(typed)) {
         return {set->name};
     }
-    return {fs::weakly_canonical(fs::current_path() / typed).string()};
+    if (isFormulaSource(typed)) {
+        return {typed, DataKind::Table};
+    }
+    const auto path = fs::weakly_canonical(fs::current_path() / typed);
+    if (!fs::exists(path)) {
+        throw Error(
+            "{} does not exist. Data is a table, a folder of images, mnist or fashion-mnist.",
+            typed);
+    }
+    if (isIdxFile(path)) {
+        return {path.parent_path().string()};
+    }
+    return {path.string(), fs::is_directory(path) ? DataKind::Images : DataKind::Table};
 }
 
 void requireApartFrom(const DataSpec& data, const Path& output)
 {
+    if (isFormulaSource(data.source)) {
+        return;
+    }
     const auto set = findBuiltInSet(data.source);
     const auto source = fs::weakly_canonical(set ? set->folder : Path(data.source));
     const auto target = fs::weakly_canonical(output);
@@ -30,6 +56,10 @@ void requireApartFrom(const DataSpec& data, const Path& output)
 
 std::string sourceTitle(const std::string& source)
 {
+    if (isFormulaSource(source)) {
+        return std::string(
+            splitText(std::string_view(source).substr(source.find(':') + 1), ';').front());
+    }
     const auto set = findBuiltInSet(source);
     return set ? set->title : Path(source).filename().string();
 }

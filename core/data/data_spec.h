@@ -19,6 +19,12 @@ struct DataSpec {
 /// What the user typed, as a source that stays valid in any working folder.
 DataSpec dataAt(const std::string& typed);
 
+/// A source whose rows are made from a typed formula: see synthesiseTable().
+inline bool isFormulaSource(const std::string& source)
+{
+    return source.starts_with("formula:");
+}
+
 /// Throws if writing `output` would replace some of the data.
 void requireApartFrom(const DataSpec& data, const Path& output);
 

@@ -54,10 +54,6 @@ Path findIdxFile(const Path& folder, std::string_view part, std::string_view con
 
 std::uint32_t fingerprintOf(const Images& images, std::uint32_t previous)
 {
-    const auto bytesOf = [](const auto& values) {
-        return std::string_view(reinterpret_cast<const char*>(values.data()),
-                                std::span(values).size_bytes());
-    };
     return checksum(bytesOf(images.labels), checksum(bytesOf(images.pixels), previous));
 }
 

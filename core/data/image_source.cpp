@@ -44,12 +44,7 @@ const std::shared_ptr<const ImageSet>& ImageSource::shared() const
 
 bool ImageSource::isAvailable() const
 {
-    try {
-        set();
-        return true;
-    } catch (const Error&) {
-        return false;
-    }
+    return succeeds([this] { set(); });
 }
 
 Images ImageSource::otherTestImages(const DataSpec& other) const

@@ -1,6 +1,7 @@
 #include "core/diffusion/generation.h"
 
 #include "core/base/compute.h"
+#include "core/base/indices.h"
 
 #include <numeric>
 
@@ -20,8 +21,7 @@ std::vector<int> cycledLabels(int count, const std::vector<int>& classes)
 
 std::vector<int> cycledLabels(int count, int classCount)
 {
-    std::vector<int> classes(classCount);
-    std::iota(classes.begin(), classes.end(), 0);
+    auto classes = allIndices(classCount);
     return cycledLabels(count, classes);
 }
 

@@ -1,5 +1,6 @@
 #include "core/formula/curve_fit.h"
 
+#include "core/base/indices.h"
 #include "core/numeric/least_squares.h"
 
 #include <algorithm>
@@ -144,8 +145,7 @@ CurveFitter::CurveFitter(std::vector<double> x, std::vector<double> y)
     if (m_range.span() <= 0) {
         m_range = {m_range.low - 1, m_range.high + 1};
     }
-    std::vector<int> order(m_x.size());
-    std::iota(order.begin(), order.end(), 0);
+    auto order = allIndices(static_cast<int>(m_x.size()));
     const auto xOf = [&](int i) { return m_x[i]; };
     std::ranges::sort(order, {}, xOf);
     order.erase(std::ranges::unique(order, {}, xOf).begin(), order.end());
@@ -196,12 +196,13 @@ std::vector<CurveFit> CurveFitter::rank(const Functions& functions) const
     return fits;
 }
 
-const CurveFit& simplestGoodFit(const std::vector<CurveFit>& fits)
+std::vector<CurveFit> preferringSimple(std::vector<CurveFit> fits)
 {
     // One more step of complexity has to cut the error to a third.
-    return *std::ranges::min_element(fits, {}, [](const CurveFit& fit) {
-        return std::log(errorOf(fit) + 1e-4) + std::log(3.0) * fit.curve.function->complexity;
+    std::ranges::stable_sort(fits, {}, [](const CurveFit& fit) {
+        return std::log(errorOf(fit) + 1e-5) + std::log(3.0) * fit.curve.function->complexity;
     });
+    return fits;
 }
 
 } // namespace vitrine

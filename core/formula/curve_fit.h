@@ -31,7 +31,7 @@ private:
     std::vector<double> m_fewY;
 };
 
-/// The fit that best trades its error against its function's complexity. `fits` is not empty.
-const CurveFit& simplestGoodFit(const std::vector<CurveFit>& fits);
+/// The fits ordered by how well each trades its error against its function's complexity.
+std::vector<CurveFit> preferringSimple(std::vector<CurveFit> fits);
 
 } // namespace vitrine

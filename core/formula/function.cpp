@@ -1,6 +1,7 @@
 #include "core/formula/function.h"
 
 #include "core/base/error.h"
+#include "core/formula/parser.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,12 +13,20 @@ namespace {
 using Freedom = Function::Freedom;
 using Poles = Function::Poles;
 
+constexpr Interval everywhere{-Function::unbounded, Function::unbounded};
 constexpr Interval positive{Function::poleGap, Function::unbounded};
 constexpr Interval withinOne{-1 + 1e-12, 1 - 1e-12};
 
-double sign(double x)
+Function builtin(Builtin function, int complexity, Freedom freedom, Interval domain = everywhere,
+                 Poles poles = Poles::None)
 {
-    return x == 0 ? 0 : std::copysign(1, x);
+    return {function == Builtin::Sign ? "sgn" : std::string(nameOf(function)),
+            call(function, variable(0)),
+            complexity,
+            freedom,
+            [function](double x) { return tangentOf(function, x); },
+            domain,
+            poles};
 }
 
 Function wholePower(int n, int complexity)
@@ -30,42 +39,23 @@ Function wholePower(int n, int complexity)
         }
         return Tangent{lower * base, n > 0 ? n * lower : n * lower * base * base};
     };
-    const auto power = std::abs(n) == 1 ? "x" : fmt::format("x^{}", std::abs(n));
-    const auto pattern = std::abs(n) == 1 ? "{0}" : fmt::format("{{0}}**{}", std::abs(n));
-    return {.name = n > 0 ? power : "1/" + power,
-            .pattern = n > 0 ? pattern : "1/" + pattern,
+    const auto name = std::abs(n) == 1 ? "x" : fmt::format("x^{}", std::abs(n));
+    return {.name = n > 0 ? name : "1/" + name,
+            .formula = power(variable(0), number(n)),
             .complexity = complexity,
             .freedom = n == 1 ? Freedom::None : Freedom::Shift,
             .unguarded = tangent,
             .poles = n > 0 ? Poles::None : Poles::AtZero};
 }
 
-Function halfPower(const char* name, const char* pattern, double p, int complexity)
+Function halfPower(const char* name, double p, int complexity)
 {
     const auto tangent = [p](double x) {
         const double root = std::sqrt(x);
         const double value = p < 0 ? 1 / root : p > 1 ? x * root : root;
         return Tangent{value, p * value / x};
     };
-    return {name, pattern, complexity, Freedom::Shift, tangent, positive};
-}
-
-Tangent exponential(double x)
-{
-    const double value = std::exp(x);
-    return {value, value};
-}
-
-Tangent hyperbolicTangent(double x)
-{
-    const double value = std::tanh(x);
-    return {value, 1 - value * value};
-}
-
-Tangent tangent(double x)
-{
-    const double value = std::tan(x);
-    return {value, 1 + value * value};
+    return {name, power(variable(0), number(p)), complexity, Freedom::Shift, tangent, positive};
 }
 
 Tangent gaussian(double x)
@@ -74,52 +64,69 @@ Tangent gaussian(double x)
     return {value, -2 * x * value};
 }
 
+Function typedFunction(const std::string& text)
+{
+    Vocabulary vocabulary{{"x"}};
+    const auto formula = parseFormula(text, vocabulary);
+    bool tests = false;
+    transformed(formula, [&](Expression node) {
+        tests = tests || (node.is(Expression::Kind::Call) && node.builtin() >= Builtin::IsPositive);
+        return node;
+    });
+    if (formula.variables().empty() || tests) {
+        throw Error("It must depend on x, and have no comparisons.");
+    }
+    if (const auto [base, p] = splitExponent(formula); base == variable(0) && p != std::round(p)) {
+        return {text,
+                formula,
+                3,
+                Freedom::Shift,
+                [p = p](double x) { return Tangent{std::pow(x, p), p * std::pow(x, p - 1)}; },
+                {p > 0 ? 0 : Function::poleGap * Function::poleGap, Function::unbounded},
+                Poles::Unknown};
+    }
+    return {text,
+            formula,
+            3,
+            Freedom::Both,
+            [formula](double x) { return evaluate(formula, &x, 0); },
+            everywhere,
+            Poles::Unknown};
+}
+
 std::vector<Function> allFunctions()
 {
-    using T = Tangent;
+    using enum Builtin;
     return {
-        {"0", "0*{0}", 0, Freedom::None, [](double) { return T{}; }},
+        {"0", number(0), 0, Freedom::None, [](double) { return Tangent{}; }},
         wholePower(1, 1),
         wholePower(2, 2),
         wholePower(-1, 2),
-        halfPower("sqrt", "sqrt{0}", 0.5, 2),
-        {"exp", "exp{0}", 2, Freedom::Rate, exponential, {-Function::unbounded, 60}},
-        {"log", "log{0}", 2, Freedom::Shift, [](double x) { return T{std::log(x), 1 / x}; },
-         positive},
-        {"sin", "sin{0}", 2, Freedom::Both, [](double x) { return T{std::sin(x), std::cos(x)}; }},
-        {"cos", "cos{0}", 2, Freedom::Both, [](double x) { return T{std::cos(x), -std::sin(x)}; }},
+        halfPower("sqrt", 0.5, 2),
+        builtin(Exp, 2, Freedom::Rate, {-Function::unbounded, 80}),
+        builtin(Log, 2, Freedom::Shift, positive),
+        builtin(Sin, 2, Freedom::Both),
+        builtin(Cos, 2, Freedom::Both),
         wholePower(3, 3),
         wholePower(-2, 3),
-        halfPower("1/sqrt(x)", "1/sqrt{0}", -0.5, 3),
-        {"abs", "abs{0}", 3, Freedom::Shift, [](double x) { return T{std::abs(x), sign(x)}; }},
-        {"sgn", "sign{0}", 3, Freedom::Shift, [](double x) { return T{sign(x), 0}; }},
-        {"tanh", "tanh{0}", 3, Freedom::Both, hyperbolicTangent},
-        {"gaussian", "exp(-{0}**2)", 3, Freedom::Both, gaussian},
+        halfPower("1/sqrt(x)", -0.5, 3),
+        builtin(Abs, 3, Freedom::Shift),
+        builtin(Sign, 3, Freedom::Shift),
+        builtin(Tanh, 3, Freedom::Both),
+        {"gaussian", call(Exp, product({number(-1), variable(0), variable(0)})), 3, Freedom::Both,
+         gaussian},
         wholePower(4, 4),
         wholePower(-3, 4),
-        halfPower("x^1.5", "{0}**(3/2)", 1.5, 4),
-        {.name = "tan",
-         .pattern = "tan{0}",
-         .complexity = 4,
-         .unguarded = tangent,
-         .poles = Poles::AtOddRightAngles},
-        {"arctan", "arctan{0}", 4, Freedom::Both,
-         [](double x) { return T{std::atan(x), 1 / (1 + x * x)}; }},
-        {"arcsin", "arcsin{0}", 4, Freedom::Both,
-         [](double x) { return T{std::asin(x), 1 / std::sqrt(1 - x * x)}; }, withinOne},
-        {"arccos", "arccos{0}", 4, Freedom::Both,
-         [](double x) { return T{std::acos(x), -1 / std::sqrt(1 - x * x)}; }, withinOne},
-        {"arctanh", "arctanh{0}", 4, Freedom::Both,
-         [](double x) { return T{std::atanh(x), 1 / (1 - x * x)}; }, withinOne},
+        halfPower("x^1.5", 1.5, 4),
+        builtin(Tan, 4, Freedom::Both, everywhere, Poles::AtOddRightAngles),
+        builtin(Arctan, 4, Freedom::Both),
+        builtin(Arcsin, 4, Freedom::Both, withinOne),
+        builtin(Arccos, 4, Freedom::Both, withinOne),
+        builtin(Arctanh, 4, Freedom::Both, withinOne),
         wholePower(5, 5),
         wholePower(-4, 5),
         wholePower(-5, 5),
     };
-}
-
-std::string signedTerm(double value)
-{
-    return value == 0 ? "" : fmt::format(" {} {:.3g}", value < 0 ? '-' : '+', std::abs(value));
 }
 
 } // namespace
@@ -131,11 +138,18 @@ Tangent Function::operator()(double u) const
         inside = poleGap;
     }
     const auto result = unguarded(inside);
+    if (poles == Poles::Unknown && !std::isfinite(result.value + result.slope)) {
+        return {std::isfinite(result.value) ? result.value : 0, 0};
+    }
     return {result.value, inside == u ? result.slope : 0};
 }
 
 bool Function::covers(Interval arguments) const
 {
+    if (poles == Poles::Unknown) {
+        return std::ranges::all_of(evenlySpaced(arguments, 17),
+                                   [&](double u) { return std::isfinite(unguarded(u).value); });
+    }
     const auto branch = [](double u) { return std::floor(u / std::numbers::pi + 0.5); };
     return domain.contains(arguments.low) && domain.contains(arguments.high) &&
            !(poles == Poles::AtZero && arguments.contains(0)) &&
@@ -163,7 +177,13 @@ FunctionPtr findFunction(const std::string& name)
         }
         names.push_back(function->name);
     }
-    throw Error(R"(There is no function "{}". The library has: {}.)", name, fmt::join(names, ", "));
+    try {
+        return std::make_shared<const Function>(typedFunction(name));
+    } catch (const Error& error) {
+        throw Error(
+            R"(There is no function "{}" in the library ({}), and it is not a formula in x. {})",
+            name, fmt::join(names, ", "), error.what());
+    }
 }
 
 bool SymbolicCurve::covers(Interval x) const
@@ -177,26 +197,9 @@ SymbolicCurve SymbolicCurve::ofUnscaled(double offset, double scale) const
     return {function, a / scale, b - a * offset / scale, c, d};
 }
 
-std::string SymbolicCurve::text(const std::string& variable) const
+Expression SymbolicCurve::of(const Expression& x) const
 {
-    if (function->name == "0") {
-        return fmt::format("{:.3g}", d);
-    }
-    if (function->name == "x") {
-        return fmt::format("{:.3g}·{}{}", c * a, variable, signedTerm(c * b + d));
-    }
-    std::string pattern;
-    for (const char c : function->pattern) {
-        if (c == '*' && pattern.ends_with('*')) {
-            pattern.back() = '^';
-        } else {
-            pattern += c;
-        }
-    }
-    const auto argument = fmt::format("({:.3g}·{}{})", a, variable, signedTerm(b));
-    const auto body = fmt::format(fmt::runtime(pattern), argument);
-    return fmt::format("{:.3g}{}{}", c, body.starts_with("1/") ? body.substr(1) : "·" + body,
-                       signedTerm(d));
+    return affine(c, substituted(function->formula, {affine(a, x, b)}), d);
 }
 
 } // namespace vitrine

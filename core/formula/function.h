@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formula/expression.h"
 #include "core/numeric/statistics.h"
 
 #include <functional>
@@ -8,29 +9,25 @@
 
 namespace vitrine {
 
-struct Tangent {
-    double value = 0;
-    double slope = 0;
-};
-
 /// A function of one variable that an edge can be fixed to.
 struct Function {
     /// Which of a and b change the shape of c·f(a·x + b) + d, and so have to be searched for.
     enum class Freedom { None, Shift, Rate, Both };
-    enum class Poles { None, AtZero, AtOddRightAngles };
+    enum class Poles { None, AtZero, AtOddRightAngles, Unknown };
     static constexpr double unbounded = 1e30;
     /// Arguments keep this far from a pole at zero.
     static constexpr double poleGap = 1e-12;
 
     std::string name;
-    std::string pattern; ///< Python, with {0} for a bracketed argument
+    Expression formula; ///< of variable 0
     int complexity = 1;
     Freedom freedom = Freedom::Both;
     std::function<Tangent(double)> unguarded;
     Interval domain = {-unbounded, unbounded};
     Poles poles = Poles::None;
 
-    /// Finite everywhere: an argument outside the domain is moved to its nearest end.
+    /// Finite everywhere: an argument outside the domain is moved to its nearest end, and where a
+    /// typed function is undefined it gives 0.
     Tangent operator()(double u) const;
 
     /// Whether all of `arguments` lies in the domain, with no pole inside.
@@ -43,7 +40,7 @@ using Functions = std::vector<FunctionPtr>;
 /// pykan's library, simplest first.
 const Functions& functionLibrary();
 
-/// Throws if there is no such function.
+/// One of the library by its name, or else any formula in x, such as "x*exp(-x)".
 FunctionPtr findFunction(const std::string& name);
 
 /// c·f(a·x + b) + d
@@ -59,8 +56,7 @@ struct SymbolicCurve {
 
     /// The same curve as a function of u, where x = (u - offset) / scale.
     SymbolicCurve ofUnscaled(double offset, double scale) const;
-    /// For reading, with constants rounded.
-    std::string text(const std::string& variable) const;
+    Expression of(const Expression& x) const;
 };
 
 } // namespace vitrine

@@ -40,8 +40,9 @@ VITRINE_COMMAND_ARGUMENTS(UnfixEdge, layer, input, output)
 struct SnapAll {
     static constexpr auto verb = "symbolic";
     std::vector<std::string> functions = {};
+    bool library = false; ///< whether the library is on offer too, beside `functions`
 };
-VITRINE_COMMAND_ARGUMENTS(SnapAll, functions)
+VITRINE_COMMAND_ARGUMENTS(SnapAll, functions, library)
 
 /// Gives every grid this many intervals, or twice as many as now if 0.
 struct Refine {
@@ -49,6 +50,11 @@ struct Refine {
     int grid = 0;
 };
 VITRINE_COMMAND_ARGUMENTS(Refine, grid)
+
+/// Fits every constant, and every remaining spline, together.
+struct Refit {
+    static constexpr auto verb = "refit";
+};
 
 struct UpdateGrids {
     static constexpr auto verb = "update-grids";

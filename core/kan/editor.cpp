@@ -5,16 +5,19 @@
 #include "core/kan/grid.h"
 #include "core/kan/pruning.h"
 #include "core/kan/reshaping.h"
+#include "core/kan/snapping.h"
 
 namespace vitrine {
 namespace {
+
+constexpr int refitSteps = 100;
 
 /// One function for each command, which changes the network and says what it did.
 class Editor {
 public:
     Editor(const KanModel& model, const ModelSetup& setup, const Progress& progress)
-        : m_setup(setup), m_progress(progress), m_network(model.network()), m_probe(model.probe()),
-          m_importance(m_network, m_probe), m_validate(model.validator()),
+        : m_model(model), m_setup(setup), m_progress(progress), m_network(model.network()),
+          m_probe(model.probe()), m_importance(m_network, m_probe), m_validate(model.validator()),
           m_before(m_validate(m_network))
     {
     }
@@ -45,15 +48,16 @@ public:
     std::string operator()(const Prune& prune)
     {
         const int before = m_network.liveEdges();
-        const double threshold = prune.threshold >= 0 ? prune.threshold : harmlessThreshold(prune);
-        m_network = without(weakParts(prune.parts, threshold));
+        m_network = prune.threshold >= 0 ? without(weakParts(prune.parts, prune.threshold))
+                                         : prunedHarmlessly(prune.parts);
         return fmt::format("Prune from {} to {} edges", before, m_network.liveEdges());
     }
 
     std::string operator()(const FixEdge& edge)
     {
         requireLive(edge);
-        const auto fit = fitterFor(edge).fit(findFunction(edge.function));
+        const auto fit =
+            fitterFor(m_network, edge, inputsOf(edge)).fit(findFunction(edge.function));
         if (!fit) {
             throw Error("{} is not defined over all of this edge's inputs.", edge.function);
         }
@@ -75,36 +79,24 @@ public:
 
     std::string operator()(const SnapAll& snap)
     {
-        auto functions = snap.functions.empty() ? functionLibrary() : Functions();
+        auto functions = snap.functions.empty() || snap.library ? functionLibrary() : Functions();
         for (const auto& name : snap.functions) {
             functions.push_back(findFunction(name));
         }
-        std::vector<EdgeId> edges;
-        for (int l = 0; l < m_network.depth(); ++l) {
-            forLiveEdges(m_network.layers[l], [&](int i, int o) {
-                if (m_network.layers[l].kind(i, o) == EdgeKind::Spline) {
-                    edges.push_back({l, i, o});
-                }
-            });
+        const int splines = snapSplines(m_network, m_model, functions, m_progress);
+        const int rows = m_model.refit(m_network, refitSteps, m_progress);
+        return fmt::format("Snap {} edges{}", splines,
+                           rows > 0 ? fmt::format(" and refit on {} complete rows", rows) : "");
+    }
+
+    std::string operator()(const Refit& /*refit*/)
+    {
+        const int rows = m_model.refit(m_network, refitSteps, m_progress);
+        if (rows == 0) {
+            throw Error(
+                "Only a small KAN on a table can be refitted at once. Train this one instead.");
         }
-        constexpr std::int64_t chunk = 64;
-        std::vector<std::vector<CurveFit>> fits(chunk);
-        for (std::int64_t start = 0; start < std::ssize(edges); start += chunk) {
-            m_progress.report("Snapping edges", 1.0 * start / std::ssize(edges));
-            const auto count = std::min(chunk, std::ssize(edges) - start);
-            parallelFor(count, 1, [&](std::int64_t begin, std::int64_t end) {
-                for (auto e = begin; e < end; ++e) {
-                    fits[e] = fitterFor(edges[start + e]).rank(functions);
-                }
-            });
-            for (int e = 0; e < count; ++e) {
-                if (const auto& edge = edges[start + e]; !fits[e].empty()) {
-                    m_network.layers[edge.layer].fix(edge.input, edge.output,
-                                                     simplestGoodFit(fits[e]).curve);
-                }
-            }
-        }
-        return fmt::format("Snap {} edges", edges.size());
+        return fmt::format("Refit on {} rows", rows);
     }
 
     std::string operator()(const Refine& refine)
@@ -155,12 +147,6 @@ private:
         return m_importance.activations[edge.layer].column(edge.input);
     }
 
-    CurveFitter fitterFor(EdgeId edge) const
-    {
-        const auto x = inputsOf(edge);
-        return {x, m_network.layers[edge.layer].curvesAt(edge.input, x).column(edge.output)};
-    }
-
     KanNetwork without(const std::vector<EdgeId>& edges) const
     {
         return compacted(silenced(m_network, m_importance, edges));
@@ -179,21 +165,37 @@ private:
         return edgesOfWeakNodes(m_network, m_importance, threshold, columns);
     }
 
-    /// The largest threshold that costs at most half a point of the validation score.
-    double harmlessThreshold(const Prune& prune) const
+    /// Pruned at the largest threshold that the validation score bears: half a point of accuracy,
+    /// or a tenth more squared error. A model that can is refitted first.
+    KanNetwork prunedHarmlessly(const std::string& parts) const
     {
-        constexpr double allowedLoss = 0.005;
-        constexpr int halvings = 10;
-        Interval exponent{-6, 1};
+        constexpr int halvings = 8;
+        constexpr int recoverySteps = 9;
+        const bool accuracy = m_before.measure == Validation::Measure::Accuracy;
+        const double least =
+            m_before.value - (accuracy ? 0.005 : 0.1 * (1 - m_before.value) + 1e-7);
+        auto best = m_network;
+        std::map<std::size_t, bool> bearable{{0, true}};
+        Interval exponent{-4.5, 0.5};
         for (int i = 0; i < halvings; ++i) {
             m_progress.report("Pruning", 1.0 * i / halvings);
             const double middle = exponent.at(0.5);
-            const auto score = m_validate(without(weakParts(prune.parts, std::pow(10, middle))));
-            (score.value >= m_before.value - allowedLoss ? exponent.low : exponent.high) = middle;
+            const auto weak = weakParts(parts, std::pow(10, middle));
+            if (!bearable.contains(weak.size())) {
+                auto pruned = without(weak);
+                if (m_validate(pruned).value < least) {
+                    m_model.refit(pruned, recoverySteps, {{}, m_progress.stop});
+                }
+                if ((bearable[weak.size()] = m_validate(pruned).value >= least)) {
+                    best = std::move(pruned);
+                }
+            }
+            (bearable[weak.size()] ? exponent.low : exponent.high) = middle;
         }
-        return std::pow(10, exponent.low);
+        return best;
     }
 
+    const KanModel& m_model;
     const ModelSetup& m_setup;
     const Progress& m_progress;
     KanNetwork m_network;
@@ -209,7 +211,7 @@ std::optional<EditedNetwork> editNetwork(const KanModel& model, const ModelSetup
                                          const Command& command, const Progress& progress)
 {
     const auto edit = command.asOneOf<RemoveEdge, RemoveNode, Prune, FixEdge, UnfixEdge, SnapAll,
-                                      Refine, UpdateGrids, AddNode, AddLayer>();
+                                      Refit, Refine, UpdateGrids, AddNode, AddLayer>();
     if (!edit) {
         return std::nullopt;
     }

@@ -95,8 +95,8 @@ KanHead::KanHead(KanNetwork network, at::TensorOptions options, Features feature
         }
         layer.symbolicInputs = toIndices(from).to(options.device());
         layer.symbolicSums = toIndices(to).to(options.device());
+        assignLayer(static_cast<int>(m_layers.size()) - 1, plain);
     }
-    assign(m_structure);
 }
 
 KanLayer KanHead::plainLayer(int index) const
@@ -145,13 +145,6 @@ KanNetwork KanHead::network() const
     return network;
 }
 
-void KanHead::assign(const KanNetwork& network)
-{
-    for (int l = 0; l < network.depth(); ++l) {
-        assignLayer(l, network.layers[l]);
-    }
-}
-
 Tensor KanHead::inputsFrom(const Tensor& features) const
 {
     return features.size(1) == m_sources.size(0) ? features : features.index_select(1, m_sources);
@@ -198,7 +191,7 @@ Head::Result KanHead::forwardToTrain(const Tensor& features, const Settings& set
                                      std::int64_t step)
 {
     const int every = settings.integer("grid_update_every");
-    const bool gridsDue = every > 0 && step % every == 0;
+    const bool gridsDue = every > 0 && step != noStep && step % every == 0;
     Result result{inputsFrom(features), {}};
     for (int l = 0; l < m_structure.depth(); ++l) {
         if (gridsDue && (l > 0 || m_features == Features::Learned)) {

@@ -15,8 +15,7 @@ public:
     KanHead(KanNetwork network, at::TensorOptions options, Features features);
 
     KanNetwork network() const;
-    /// Takes the numbers of a network with the same shape and the same kinds of edge.
-    void assign(const KanNetwork& network);
+    const std::vector<int>& sources() const { return m_structure.sources; }
 
     Tensor forward(const Tensor& features) const override;
     /// Updates the grids when that is due, and adds the sparsity penalties.

@@ -42,6 +42,13 @@ public:
     virtual Matrix probe() const = 0;
     /// Scores networks on the validation rows, whose features it computes once.
     virtual std::function<Validation(const KanNetwork&)> validator() const = 0;
+
+    /// Fits all of a network's numbers to the training rows by least squares, if this model can.
+    /// Returns how many rows it used, or 0 if it cannot.
+    virtual int refit(KanNetwork& /*network*/, int /*steps*/, const Progress& /*progress*/) const
+    {
+        return 0;
+    }
 };
 
 } // namespace vitrine

@@ -1,6 +1,9 @@
 #include "core/kan/picture.h"
 
+#include "core/formula/notation.h"
+#include "core/formula/tidy.h"
 #include "core/kan/pruning.h"
+#include "core/kan/snapping.h"
 
 namespace vitrine {
 namespace {
@@ -121,7 +124,8 @@ NetworkPicture pictureOf(const KanModel& model)
     return picture;
 }
 
-EdgeDetail detailOf(const KanModel& model, EdgeId edge)
+EdgeDetail detailOf(const KanModel& model, EdgeId edge,
+                    const std::vector<std::string>& typedFunctions)
 {
     const auto network = model.network();
     network.require(edge);
@@ -136,10 +140,9 @@ EdgeDetail detailOf(const KanModel& model, EdgeId edge)
 
     const auto toUser = [&](double value) { return from.toUser(value); };
     const auto textOf = [&](const SymbolicCurve& curve) {
-        auto shown = curve.ofUnscaled(from.offset, from.scale);
-        shown.c *= yScale;
-        shown.d *= yScale;
-        return shown.text(from.logarithmic ? "log(x)" : "x");
+        const auto u = from.logarithmic ? call(Builtin::Log, variable(0)) : variable(0);
+        return printed(normalised(affine(yScale, curve.ofUnscaled(from.offset, from.scale).of(u))),
+                       Language::Text, {"x"}, 3);
     };
     const auto counts = histogram(inputs, histogramBins);
     const std::vector knots(layer.knots.row(edge.input), layer.knots.row(edge.input + 1));
@@ -170,8 +173,9 @@ EdgeDetail detailOf(const KanModel& model, EdgeId edge)
         detail.curveAtKnots = curveAt(knots);
         addSplineParts(detail, layer, x, yScale);
     }
-    const CurveFitter fitter(inputs, layer.curvesAt(edge.input, inputs).column(edge.output));
-    for (const auto& fit : fitter.rank(functionLibrary())) {
+    auto functions = functionLibrary();
+    std::ranges::transform(typedFunctions, std::back_inserter(functions), findFunction);
+    for (const auto& fit : fitterFor(network, edge, inputs).rank(functions)) {
         detail.fits.push_back({fit.curve.function->name, textOf(fit.curve), fit.r2,
                                mapped(x, [&](double at) { return yScale * fit.curve(at); })});
     }

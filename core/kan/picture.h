@@ -84,7 +84,8 @@ struct PrunePreview {
 
 /// These two work without the data, from inputs spread evenly over the grids.
 NetworkPicture pictureOf(const KanModel& model);
-EdgeDetail detailOf(const KanModel& model, EdgeId edge);
+EdgeDetail detailOf(const KanModel& model, EdgeId edge,
+                    const std::vector<std::string>& typedFunctions = {});
 
 PrunePreview previewPrune(const KanModel& model, double threshold);
 

@@ -1,6 +1,7 @@
 #include "core/kan/pruning.h"
 
 #include "core/base/error.h"
+#include "core/base/indices.h"
 #include "core/kan/reshaping.h"
 
 #include <set>
@@ -168,8 +169,7 @@ KanNetwork silenced(KanNetwork network, const Importance& importance,
 
 KanNetwork compacted(KanNetwork network)
 {
-    std::vector<int> nodes(network.layers.back().nodes());
-    std::iota(nodes.begin(), nodes.end(), 0);
+    auto nodes = allIndices(network.layers.back().nodes());
     for (int l = network.depth() - 1; l >= 0; --l) {
         auto& layer = network.layers[l];
         std::vector<int> sums;

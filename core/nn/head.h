@@ -14,6 +14,9 @@ public:
         Tensor penalty; ///< a scalar to add to the loss; undefined if there is none
     };
 
+    /// For a pass that is not a step of its own, so that nothing periodic happens in it.
+    static constexpr std::int64_t noStep = -1;
+
     virtual ~Head() = default;
 
     /// features: [batch, inputs]

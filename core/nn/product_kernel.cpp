@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include "core/nn/float_simd_inl.h"
+#include "core/nn/product_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
@@ -35,15 +36,15 @@ void multiply(const SmallProduct& job)
                 std::copy_n(job.bias, job.columns, c + r * job.columns);
             }
             for (std::ptrdiff_t k = 0; k < job.depth; k += depthAtOnce) {
-                Product{job.a + row * rowStride + k * depthStride,
-                        rowStride,
-                        depthStride,
-                        b + k * job.columns,
-                        c,
-                        count,
-                        std::min(depthAtOnce, job.depth - k),
-                        job.columns,
-                        k > 0 || job.bias != nullptr}
+                Product<float>{job.a + row * rowStride + k * depthStride,
+                               rowStride,
+                               depthStride,
+                               b + k * job.columns,
+                               c,
+                               count,
+                               std::min(depthAtOnce, job.depth - k),
+                               job.columns,
+                               k > 0 || job.bias != nullptr}
                     .run();
             }
         }

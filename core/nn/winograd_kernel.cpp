@@ -9,6 +9,7 @@
 #include <hwy/foreach_target.h>
 
 #include "core/nn/float_simd_inl.h"
+#include "core/nn/product_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
@@ -221,8 +222,8 @@ void forward(const ConvolutionSize& size, const float* x, const float* weight, c
             const Tile tile(size, first);
             gatherTiles<4, 1, timesBt>(x, size.inputs, tile, count, patches);
             for (int p = 0; p < points; ++p) {
-                Product{patches.plane(p),  patches.width(), 1,           filters.plane(p),
-                        products.plane(p), count,           size.inputs, products.width()}
+                Product<float>{patches.plane(p),  patches.width(), 1,           filters.plane(p),
+                               products.plane(p), count,           size.inputs, products.width()}
                     .run();
             }
             scatterTiles(products, tile, count, size.outputs, bias, addend, y);
@@ -257,28 +258,28 @@ void sumTiles(const ConvolutionSize& size, const float* x, const float* gradY, s
         gatherTiles<4, 1, timesBt>(x, size.inputs, tile, count, patches);
         gatherTiles<2, 0, timesA>(gradY, size.outputs, tile, count, grads);
         for (int p = 0; p < points; ++p) {
-            Product{patches.plane(p),
-                    1,
-                    patches.width(),
-                    grads.plane(p),
-                    sums.plane(p),
-                    size.inputs,
-                    count,
-                    sums.width(),
-                    true}
+            Product<float>{patches.plane(p),
+                           1,
+                           patches.width(),
+                           grads.plane(p),
+                           sums.plane(p),
+                           size.inputs,
+                           count,
+                           sums.width(),
+                           true}
                 .run();
         }
         // Point (1, 1) of A g Aᵀ is the sum of the tile's four gradients.
         const float one = 1;
-        Product{&one,
-                0,
-                0,
-                grads.plane(5),
-                sums.plane(0) + size.inputs * sums.width(),
-                1,
-                count,
-                sums.width(),
-                true}
+        Product<float>{&one,
+                       0,
+                       0,
+                       grads.plane(5),
+                       sums.plane(0) + size.inputs * sums.width(),
+                       1,
+                       count,
+                       sums.width(),
+                       true}
             .run();
     }
 }

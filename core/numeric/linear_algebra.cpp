@@ -37,4 +37,27 @@ Matrix product(const Matrix& a, const Matrix& b)
     return result;
 }
 
+std::optional<Matrix> inversePositive(const Matrix& a)
+{
+    Matrix identity(a.rows, a.rows);
+    mapped(identity).setIdentity();
+    return solvePositive(a, identity);
+}
+
+Matrix gram(const Matrix& a)
+{
+    Matrix result(a.columns, a.columns);
+    mapped(result).noalias() = mapped(a).transpose() * mapped(a);
+    return result;
+}
+
+Matrix leastSquares(const Matrix& a, const Matrix& b)
+{
+    auto normal = gram(a);
+    mapped(normal).diagonal().array() += 1e-9 * a.rows;
+    Matrix right(a.columns, b.columns);
+    mapped(right).noalias() = mapped(a).transpose() * mapped(b);
+    return solvePositive(normal, right).value_or(Matrix(a.columns, b.columns));
+}
+
 } // namespace vitrine

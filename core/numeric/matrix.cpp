@@ -38,4 +38,11 @@ Matrix Matrix::withColumns(std::span<const int> chosen) const
     return result;
 }
 
+void Matrix::appendRows(const Matrix& more)
+{
+    rows += more.rows;
+    columns = more.columns;
+    values.insert(values.end(), more.values.begin(), more.values.end());
+}
+
 } // namespace vitrine

@@ -27,6 +27,8 @@ struct Matrix {
     std::vector<double> column(int c) const;
     void setColumn(int c, std::span<const double> column);
     Matrix withRows(std::span<const int> chosen) const;
+    /// An empty matrix takes on the width of `more`.
+    void appendRows(const Matrix& more);
     Matrix withColumns(std::span<const int> chosen) const;
 };
 

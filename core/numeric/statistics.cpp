@@ -59,17 +59,41 @@ std::vector<double> evenlySpaced(Interval range, int count)
     return points;
 }
 
-double rSquared(std::span<const double> predicted, std::span<const double> actual)
+double median(std::vector<double> values)
+{
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+double meanSquaredError(std::span<const double> predicted, std::span<const double> actual)
 {
     double error = 0;
     for (std::size_t i = 0; i < actual.size(); ++i) {
         error += (predicted[i] - actual[i]) * (predicted[i] - actual[i]);
     }
-    const double spread = std::pow(deviation(actual), 2) * static_cast<double>(actual.size());
-    if (spread == 0) {
-        return error < 1e-20 ? 1 : 0;
+    return error / static_cast<double>(actual.size());
+}
+
+std::vector<double> cauchyWeights(std::vector<double> squaredErrors)
+{
+    // (2.385 σ)², the usual choice, since the median squared error of a normal is 0.455 σ².
+    const double scale = 12.5 * median(squaredErrors) + 1e-30;
+    for (double& error : squaredErrors) {
+        error = 1 / (1 + error / scale);
     }
-    return 1 - error / spread;
+    return squaredErrors;
+}
+
+void standardiseColumns(Matrix& matrix)
+{
+    for (int c = 0; c < matrix.columns; ++c) {
+        auto column = matrix.column(c);
+        const double centre = mean(column);
+        const double spread = rangeOf(column).span() > 0 ? deviation(column) : INFINITY;
+        std::ranges::for_each(column, [=](double& value) { value = (value - centre) / spread; });
+        matrix.setColumn(c, column);
+    }
 }
 
 std::vector<int> rowMaxima(const Matrix& scores)

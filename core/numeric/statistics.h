@@ -25,6 +25,7 @@ struct Histogram {
 /// These take at least one value, and no NaN.
 double mean(std::span<const double> values);
 double deviation(std::span<const double> values);
+double median(std::vector<double> values);
 Interval rangeOf(std::span<const double> values);
 Histogram histogram(std::span<const double> values, int bins);
 /// `count` evenly spaced quantiles, from the least value to the greatest.
@@ -33,8 +34,14 @@ std::vector<double> quantiles(std::vector<double> values, int count);
 /// `count` evenly spaced points, both ends included.
 std::vector<double> evenlySpaced(Interval range, int count);
 
-/// The share of the variance of `actual` that `predicted` explains.
-double rSquared(std::span<const double> predicted, std::span<const double> actual);
+double meanSquaredError(std::span<const double> predicted, std::span<const double> actual);
+
+/// For iteratively reweighted least squares under Cauchy's loss: near 1 for usual errors, and near
+/// 0 for those far above the median.
+std::vector<double> cauchyWeights(std::vector<double> squaredErrors);
+
+/// Gives each column mean 0, and deviation 1 unless it is constant.
+void standardiseColumns(Matrix& matrix);
 
 /// The column of each row's largest value.
 std::vector<int> rowMaxima(const Matrix& scores);

@@ -78,7 +78,8 @@ std::string extensionOf(const Path& path)
 std::string fileStamp(const Path& path)
 {
     std::error_code missing;
-    return fmt::format("{} {} {}", fs::absolute(path).string(), fs::file_size(path, missing),
+    return fmt::format("{} {} {}", (fs::current_path() / path).string(),
+                       fs::file_size(path, missing),
                        fs::last_write_time(path, missing).time_since_epoch().count());
 }
 

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vitrine {
 
@@ -28,5 +29,11 @@ std::string fileStamp(const Path& path);
 
 /// CRC-32, continued from `previous`.
 std::uint32_t checksum(std::string_view bytes, std::uint32_t previous = 0);
+
+template <class T>
+std::string_view bytesOf(const std::vector<T>& values)
+{
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
 
 } // namespace vitrine

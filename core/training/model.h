@@ -59,6 +59,8 @@ public:
 
     /// Reads the data if need be. Throws if it is missing or has changed.
     virtual void requireData() const = 0;
+    /// What reading the data skipped or assumed.
+    virtual std::vector<std::string> dataNotes() const { return {}; }
 
     virtual std::int64_t parameterCount() const = 0;
     virtual std::int64_t stepsPerEpoch() const = 0;

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/classifier/classifier_kinds.h"
 #include "core/diffusion/diffusion_kinds.h"
+#include "core/tabular/table_kinds.h"
 
 #include <algorithm>
 
@@ -40,6 +41,8 @@ const std::vector<Preset>& presets()
          "An ordinary network straight on the pixels",
          &mlpClassifierKind(),
          {{"convolutions", "false"}, {"hidden", "128"}, {"lr", "0.003"}}},
+        {"kan", "On a table, a KAN that sizes itself", &tableKanKind()},
+        {"mlp", "On a table, an ordinary network, for comparison", &tableMlpKind()},
         {"diffusion", "A compact class-conditional U-Net that learns to draw images",
          &compactDiffusionKind()},
     };

@@ -119,7 +119,8 @@ void Run::change(const Command& command, const Progress& progress)
             label = "Reset";
         } else if (const auto done = m_model->edit(command, progress)) {
             label = *done;
-            m_record.scores = m_model->scores();
+            m_record.scores.clear();
+            refreshScores();
             m_record.marks.push_back({m_record.step, label});
             m_journal.commands.push_back(command);
         } else {
@@ -184,6 +185,10 @@ void Run::takeStep()
         stretch.secondsBudget = 0;
     }
     const bool due = m_record.step % m_model->stepsBetweenScores() == 0 || !stretch.isUnderWay();
+    const bool finishes = !stretch.isUnderWay() && std::isfinite(result.loss);
+    if (finishes) {
+        m_model->finishStretch();
+    }
     auto scores = due ? m_model->monitor() : Scores();
     scores["loss"] = result.loss;
     if (!allFinite(scores)) {
@@ -195,8 +200,8 @@ void Run::takeStep()
         m_record.metrics[name].add(m_record.step, value);
         m_record.scores[name] = value;
     }
-    if (!stretch.isUnderWay()) {
-        m_model->finishStretch();
+    if (finishes) {
+        refreshScores();
     }
     const double spent = stopwatch.seconds();
     m_record.seconds += spent;
@@ -204,6 +209,16 @@ void Run::takeStep()
     noteStepInJournal();
     if (due) {
         checkpointTraining();
+    }
+}
+
+void Run::refreshScores()
+{
+    for (const auto& [name, value] : m_model->scores()) {
+        // JSON, and so the run file, has no infinity.
+        if (std::isfinite(value)) {
+            m_record.scores[name] = value;
+        }
     }
 }
 
@@ -267,8 +282,17 @@ RunState Run::state(Contents contents) const
 
 void Run::save(const Path& file, Contents contents) const
 {
-    requireApartFrom(m_model->setup().data, file);
+    requireApartFromData(file);
     writeRunFile(file, state(contents));
+}
+
+void Run::requireApartFromData(const Path& output) const
+{
+    requireApartFrom(m_model->setup().data, output);
+    const auto& values = m_model->settings().values();
+    if (const auto test = values.find("test"); test != values.end() && !test->second.empty()) {
+        requireApartFrom({test->second}, output);
+    }
 }
 
 } // namespace vitrine

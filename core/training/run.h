@@ -34,6 +34,7 @@ public:
     RunState state(Contents contents = Contents::Everything) const;
     /// Refuses to write over the run's own data.
     void save(const Path& file, Contents contents = Contents::Everything) const;
+    void requireApartFromData(const Path& output) const;
 
     /// The model's implementation of an interface such as KanModel, or null.
     template <class Facet>
@@ -59,6 +60,7 @@ private:
     void change(const Command& command, const Progress& progress);
     std::string changeSetting(const ChangeSetting& change);
     void takeStep();
+    void refreshScores();
     void noteStepInJournal();
     void checkpointTraining();
 

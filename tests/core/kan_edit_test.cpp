@@ -77,7 +77,9 @@ private slots:
         const auto x = evenlySpaced({-1, 1}, 50);
         const auto fits = CurveFitter(x, evenlySpaced({3, 7}, 50)).rank(functionLibrary());
         QCOMPARE(fits.front().curve.function->name, "x");
-        QCOMPARE(simplestGoodFit(fits).curve.text("t"), "2·t + 5");
+        QCOMPARE(
+            printed(preferringSimple(fits).front().curve.of(variable(0)), Language::Text, {"t"}, 3),
+            "2*t + 5");
     }
 
     void gridUpdateSurvivesDegenerateInputs()
@@ -232,4 +234,5 @@ private slots:
 };
 
 VITRINE_TEST_MAIN(KanEditTest)
+#include "core/formula/notation.h"
 #include "kan_edit_test.moc"

@@ -1,0 +1,70 @@
+#include "app/cli/console.h"
+#include "app/cli/subcommands.h"
+#include "core/data/image_set.h"
+#include "core/table/recipe.h"
+#include "core/table/table_preview.h"
+#include "core/training/run_file.h"
+
+namespace vitrine {
+namespace {
+
+Json describeRun(const Run& run)
+{
+    const auto spec = run.spec();
+    return {{"preset", spec.preset},
+            {"data", spec.data.source},
+            {"seed", spec.seed},
+            {"settings", spec.settings},
+            {"steps", run.record().step},
+            {"train_seconds", run.record().seconds},
+            {"scores", run.record().scores},
+            {"parameters", run.model().parameterCount()}};
+}
+
+Json describeImages(const ImageSet& set)
+{
+    const auto [channels, height, width] = set.facts.shape;
+    return {{"rows", set.train.count() + set.validation.count() + set.test.count()},
+            {"train_rows", set.train.count()},
+            {"validation_rows", set.validation.count()},
+            {"test_rows", set.test.count()},
+            {"shape", {channels, height, width}},
+            {"classes", set.facts.classes}};
+}
+
+Json describeTable(const TablePreview& preview)
+{
+    auto columns = Json::array();
+    for (const auto& column : preview.columns) {
+        columns.push_back(
+            {{"name", column.name},
+             {"kind", nameOf(column.kind)},
+             {"missing", column.missing},
+             {"role", std::array{"input", "target", "unused"}.at(static_cast<int>(column.role))},
+             {"values", column.summary}});
+    }
+    return {{"rows", preview.rows}, {"columns", columns}};
+}
+
+} // namespace
+
+void inspectCommand(const Arguments& arguments)
+{
+    if (isRunFile(arguments.data)) {
+        printResult(arguments, describeRun(Run(arguments.data, arguments.device)));
+        return;
+    }
+    const auto data = obtainData(arguments.data);
+    if (data.kind == DataKind::Images) {
+        printResult(arguments, describeImages(*loadImageSet(data.source)));
+        return;
+    }
+    const auto specs = tableSettings();
+    const auto preview = previewTable(data.source, Settings(specs, settingsGiven(arguments)),
+                                      arguments.seed.value_or(0));
+    printNotes(preview.notes);
+    printNotes({preview.plan + preview.problem});
+    printResult(arguments, describeTable(preview));
+}
+
+} // namespace vitrine

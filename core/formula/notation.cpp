@@ -1,0 +1,149 @@
+#include "core/formula/notation.h"
+
+#include "core/formula/nice_number.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+using Kind = Notation::Kind;
+
+Notation whole(int value)
+{
+    return {Kind::Number, {}, std::to_string(value)};
+}
+
+Notation bracketed(Notation notation)
+{
+    return {Kind::Brackets, {std::move(notation)}};
+}
+
+Notation multiplied(std::vector<Notation> factors)
+{
+    if (factors.size() < 2) {
+        return factors.empty() ? whole(1) : std::move(factors.front());
+    }
+    for (auto& factor : factors) {
+        if (factor.kind == Kind::Terms || factor.kind == Kind::Negative) {
+            factor = bracketed(std::move(factor));
+        }
+    }
+    return {Kind::Factors, std::move(factors)};
+}
+
+Notation raised(Notation base, Notation exponent)
+{
+    const bool plain = base.kind == Kind::Variable || base.kind == Kind::Pi ||
+                       base.kind == Kind::Call ||
+                       (base.kind == Kind::Number && base.text.find('e') == std::string::npos);
+    return {Kind::Power,
+            {plain ? std::move(base) : bracketed(std::move(base)), std::move(exponent)}};
+}
+
+class Writer {
+public:
+    explicit Writer(int digits) : m_digits(digits) {}
+
+    Notation write(const Expression& expression) const
+    {
+        switch (expression.kind) {
+        case Expression::Kind::Variable:
+            return {Kind::Variable, {}, {}, expression.index};
+        case Expression::Kind::Sum:
+            return terms(expression);
+        case Expression::Kind::Call:
+            return {Kind::Call,
+                    {write(expression.operands[0])},
+                    std::string(nameOf(expression.builtin()))};
+        case Expression::Kind::Spline:
+            return {Kind::Call,
+                    {write(expression.operands[0])},
+                    fmt::format("spline{}", expression.index)};
+        default:
+            return term(expression);
+        }
+    }
+
+private:
+    Notation terms(const Expression& expression) const
+    {
+        Notation all{Kind::Terms};
+        for (const auto& operand : expression.operands) {
+            all.parts.push_back(write(operand));
+        }
+        // 1 - x reads better than -x + 1.
+        const auto positive =
+            std::ranges::find_if(all.parts, [](auto& p) { return p.kind != Kind::Negative; });
+        if (positive != all.parts.end()) {
+            std::rotate(all.parts.begin(), positive, positive + 1);
+        }
+        return all;
+    }
+
+    Notation term(const Expression& expression) const
+    {
+        const auto [coefficient, rest] = splitCoefficient(expression);
+        std::vector<Notation> above;
+        std::vector<Notation> below;
+        addCoefficient(std::abs(coefficient), above, below);
+        for (const auto& factor :
+             rest.is(1.0) ? std::vector<Expression>() : partsOf(rest, Expression::Kind::Product)) {
+            const auto [base, exponent] = splitExponent(factor);
+            auto written = base.is(Expression::Kind::Power) && exponent == 1
+                               ? raised(write(base.operands[0]), write(base.operands[1]))
+                               : toThe(write(base), std::abs(exponent));
+            (exponent < 0 ? below : above).push_back(std::move(written));
+        }
+        auto result = below.empty()
+                          ? multiplied(above)
+                          : Notation{Kind::Fraction, {multiplied(above), multiplied(below)}};
+        return coefficient < 0 ? Notation{Kind::Negative, {std::move(result)}} : result;
+    }
+
+    Notation toThe(Notation base, double exponent) const
+    {
+        if (exponent == 1 || exponent == 0.5) {
+            return exponent == 1 ? base : Notation{Kind::Root, {std::move(base)}};
+        }
+        return raised(std::move(base), write(number(exponent)));
+    }
+
+    void addCoefficient(double size, std::vector<Notation>& above,
+                        std::vector<Notation>& below) const
+    {
+        const auto nice = niceForm(size);
+        if (!nice) {
+            above.push_back(
+                {Kind::Number,
+                 {},
+                 m_digits > 0 ? fmt::format("{:.{}g}", size, m_digits) : fmt::format("{}", size)});
+            return;
+        }
+        if (nice->numerator != 1) {
+            above.push_back(whole(nice->numerator));
+        }
+        if (nice->denominator != 1) {
+            below.push_back(whole(nice->denominator));
+        }
+        if (const double size = std::abs(nice->piPower); size > 0) {
+            const Notation pi{Kind::Pi};
+            (nice->piPower > 0 ? above : below)
+                .push_back(toThe(size == 0.5 ? multiplied({whole(2), pi}) : pi, size));
+        }
+    }
+
+    int m_digits;
+};
+
+} // namespace
+
+Notation notationOf(const Expression& expression, int digits)
+{
+    return Writer(digits).write(expression);
+}
+
+} // namespace vitrine

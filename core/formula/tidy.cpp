@@ -1,0 +1,199 @@
+#include "core/formula/tidy.h"
+
+#include "core/base/text.h"
+#include "core/formula/nice_number.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+namespace vitrine {
+namespace {
+
+using Kind = Expression::Kind;
+
+double leadingCoefficient(const Expression& expression)
+{
+    return splitCoefficient(partsOf(expression, Kind::Sum).front()).first;
+}
+
+/// The expression over its leading coefficient, which so becomes exactly ±1.
+Expression dividedBy(const Expression& expression, double divisor)
+{
+    auto terms = partsOf(expression, Kind::Sum);
+    for (auto& term : terms) {
+        auto [coefficient, rest] = splitCoefficient(term);
+        term = affine(coefficient / divisor, std::move(rest));
+    }
+    return sum(std::move(terms));
+}
+
+std::pair<Expression, double> splitConstant(const Expression& expression)
+{
+    auto terms = partsOf(expression, Kind::Sum);
+    const double constant = terms.back().is(Kind::Number) ? terms.back().value : 0;
+    terms.resize(terms.size() - (constant != 0 ? 1 : 0));
+    return {sum(std::move(terms)), constant};
+}
+
+Expression normalPower(const Expression& node)
+{
+    const auto [base, p] = splitExponent(node);
+    const double lead = leadingCoefficient(base);
+    const double factor = p == std::round(p) ? lead : std::abs(lead);
+    const double outside = std::pow(factor, p);
+    // A sum that already has a 1 in it, such as 1 + kx, is as simple as it gets.
+    if (p == 1 || !std::isnormal(outside) || std::abs(splitConstant(base).second) == 1) {
+        return node;
+    }
+    return affine(outside, power(dividedBy(base, factor), number(p)));
+}
+
+Expression normalExponential(const Expression& argument)
+{
+    std::vector<Expression> factors;
+    std::vector<Expression> inside;
+    for (const auto& term : partsOf(argument, Kind::Sum)) {
+        if (const auto [coefficient, rest] = splitCoefficient(term);
+            rest.is(1.0) && std::abs(coefficient) < 100) {
+            factors.push_back(number(std::exp(coefficient)));
+        } else if (rest.is(Builtin::Log)) {
+            factors.push_back(power(rest.operands[0], number(coefficient)));
+        } else {
+            inside.push_back(term);
+        }
+    }
+    factors.push_back(call(Builtin::Exp, sum(std::move(inside))));
+    return product(std::move(factors));
+}
+
+/// sin(u + φ), with u's leading coefficient positive and φ within an eighth of a turn of zero.
+Expression normalSine(const Expression& argument, double extraPhase)
+{
+    constexpr double quarter = std::numbers::pi / 2;
+    const auto [u, constant] = splitConstant(argument);
+    const double sign = leadingCoefficient(u) < 0 ? -1 : 1;
+    const double quarters = std::round(sign * constant / quarter);
+    const int turn = static_cast<int>(std::fmod(quarters + sign * extraPhase, 4) + 4) % 4;
+    const auto angle = sum({affine(sign, u), number(sign * constant - quarters * quarter)});
+    return affine(turn < 2 ? sign : -sign,
+                  call(turn % 2 == 0 ? Builtin::Sin : Builtin::Cos, angle));
+}
+
+Expression normalCall(const Expression& node)
+{
+    const auto& argument = node.operands[0];
+    const double lead = leadingCoefficient(argument);
+    switch (node.builtin()) {
+    case Builtin::Exp:
+        return normalExponential(argument);
+    case Builtin::Sin:
+    case Builtin::Cos:
+        return normalSine(argument, node.is(Builtin::Cos) ? 1 : 0);
+    case Builtin::Abs:
+        return affine(std::abs(lead), call(Builtin::Abs, dividedBy(argument, lead)));
+    case Builtin::Tan:
+    case Builtin::Tanh:
+    case Builtin::Arcsin:
+    case Builtin::Arctan:
+    case Builtin::Arctanh:
+    case Builtin::Sinh:
+        return lead < 0 ? affine(-1, call(node.builtin(), affine(-1, argument))) : node;
+    default:
+        return node;
+    }
+}
+
+/// log(k·u) = log k + log u, which saves a constant where the logarithm is one term among others.
+Expression withPlainLogarithms(const Expression& node)
+{
+    auto terms = node.operands;
+    for (auto& term : terms) {
+        if (const auto [coefficient, rest] = splitCoefficient(term); rest.is(Builtin::Log)) {
+            const double lead = std::abs(leadingCoefficient(rest.operands[0]));
+            term =
+                affine(coefficient, sum({number(std::log(lead)),
+                                         call(Builtin::Log, dividedBy(rest.operands[0], lead))}));
+        }
+    }
+    return sum(std::move(terms));
+}
+
+Expression normalNode(Expression node)
+{
+    if (node.is(Kind::Sum) && node.operands.back().is(Kind::Number)) {
+        return withPlainLogarithms(node);
+    }
+    return node.is(Kind::Power) ? normalPower(node) : node.is(Kind::Call) ? normalCall(node) : node;
+}
+
+void collectNumbers(Expression& expression, std::vector<double*>& numbers)
+{
+    if (expression.is(Kind::Number)) {
+        numbers.push_back(&expression.value);
+    }
+    for (auto& operand : expression.operands) {
+        collectNumbers(operand, numbers);
+    }
+}
+
+} // namespace
+
+Expression normalised(const Expression& expression)
+{
+    return transformed(expression, normalNode);
+}
+
+Expression tidied(const Expression& expression, const Matrix& rows)
+{
+    constexpr double tolerance = 1e-11;
+    const auto values = evaluate(expression, rows);
+    double size = 0;
+    for (const double value : values) {
+        size += std::isfinite(value) ? std::abs(value) / rows.rows : 0;
+    }
+    auto result = normalised(expression);
+    const auto agrees = [&] {
+        for (int r = 0; r < rows.rows; ++r) {
+            if (std::isfinite(values[r]) &&
+                !(std::abs(evaluate(result, rows.row(r)).value - values[r]) <=
+                  tolerance * (std::abs(values[r]) + size))) {
+                return false;
+            }
+        }
+        return true;
+    };
+    for (int pass = 0; pass < 2 && size > 0; ++pass) {
+        std::vector<double*> numbers;
+        collectNumbers(result, numbers);
+        for (double* value : numbers) {
+            const double was = std::exchange(*value, 0);
+            if (agrees()) {
+                continue;
+            }
+            const auto nice = niceNumbersNear(was, 1e-8 * std::abs(was));
+            *value = nice.empty() ? was : nice.front().value();
+            *value = *value == was || agrees() ? *value : was;
+        }
+        result = normalised(result);
+    }
+    return result;
+}
+
+Expression rounded(const Expression& expression, int digits)
+{
+    auto result = expression;
+    std::vector<double*> numbers;
+    collectNumbers(result, numbers);
+    for (double* value : numbers) {
+        if (digits > 0 && !niceForm(*value)) {
+            *value = parseNumber(fmt::format("{:.{}g}", *value, digits)).value_or(*value);
+        }
+    }
+    return transformed(result, std::identity());
+}
+
+} // namespace vitrine

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/numeric/axis.h"
+#include "core/table/table.h"
+
+namespace vitrine {
+
+/// How one column becomes numbers for a model: a number is scaled, and a category becomes an
+/// indicator for each of its levels.
+struct ColumnCoding {
+    Axis axis; ///< holds the column's name
+    ColumnKind kind = ColumnKind::Number;
+    std::vector<std::string> levels;
+    Interval range;   ///< of the training rows
+    double usual = 0; ///< the median or the commonest level, which stands in for a missing cell
+
+    /// Learns the scaling from the given rows.
+    static ColumnCoding of(const Column& column, std::span<const int> rows, bool mayTakeLog);
+
+    const std::string& name() const { return axis.name; }
+    bool isCategory() const { return kind == ColumnKind::Category; }
+    /// As an input, two levels need only the second's indicator.
+    int firstLevel() const { return levels.size() == 2 ? 1 : 0; }
+    int featureCount() const
+    {
+        return isCategory() ? static_cast<int>(levels.size()) - firstLevel() : 1;
+    }
+    /// On a log scale, smaller values are taken as this.
+    double least() const { return range.low / 1000; }
+
+    /// `value` is a number, or the index of a level: -1 for one that training never saw.
+    void encode(double value, double* features) const;
+};
+
+struct Encoding {
+    std::vector<ColumnCoding> inputs;
+    std::vector<ColumnCoding> targets;
+
+    bool classifies() const { return targets.front().isCategory(); }
+    std::vector<Axis> featureAxes() const;
+    std::vector<Axis> outputAxes() const;
+    /// The input that each feature comes from.
+    std::vector<int> featureInputs() const;
+
+    /// [rows, inputs] of the user's values → [rows, features]
+    Matrix features(const Matrix& values) const;
+    /// [rows, outputs] → [rows, targets] in the user's units, or the index of each row's class.
+    Matrix predictions(Matrix outputs) const;
+
+    Json toJson() const;
+    static Encoding fromJson(const Json& json);
+};
+
+/// Some columns of a table, found by name, as the values that their codings take.
+class CodedColumns {
+public:
+    /// The table must outlive this. Throws if a column is missing or of the wrong kind.
+    CodedColumns(const Table& table, const std::vector<ColumnCoding>& codings);
+
+    /// [rows, columns]; NaN where a cell is missing.
+    Matrix values(std::span<const int> rows) const;
+
+private:
+    std::vector<const Column*> m_columns;
+    std::vector<std::vector<int>> m_levels; ///< for each column, the level of each of its labels
+};
+
+} // namespace vitrine

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/storage/files.h"
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace vitrine {
+
+constexpr int maxColumns = 10'000;
+constexpr int maxRows = 20'000'000;
+
+/// One line of a file, or one row of a sheet, as trimmed cells.
+struct Row {
+    int line = 0; ///< counted from 1, as an editor or a spreadsheet shows it
+    std::vector<std::string> cells;
+
+    /// How many cells are not empty, and how many there are up to the last such.
+    int filled() const;
+    int extent() const;
+    bool isComment() const;
+};
+
+/// A file as rows of cells, before anything is known of what they mean.
+class RowSource {
+public:
+    virtual ~RowSource() = default;
+
+    /// Calls `visit` on each row from the first, for as long as it returns true.
+    virtual void forEach(const std::function<bool(const Row&)>& visit) = 0;
+
+    /// The first rows that are not empty.
+    std::vector<Row> sample(int count = 400);
+
+    /// A space stands for any run of spaces and tabs; 0 for a spreadsheet, whose numbers arrive
+    /// with a decimal point.
+    char separator = 0;
+    std::vector<std::string> sheets; ///< those that are not empty
+    std::string sheet;
+};
+
+/// Works out the separator.
+std::unique_ptr<RowSource> openDelimitedText(const Path& path);
+
+bool isWorkbook(const Path& path);
+/// xlsx, xls or ods. With no `sheet`, the one with the most cells.
+std::unique_ptr<RowSource> openWorkbook(const Path& path, const std::string& sheet);
+
+} // namespace vitrine

@@ -1,0 +1,59 @@
+#include "core/table/table.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace vitrine {
+
+std::string_view nameOf(ColumnKind kind)
+{
+    return std::array{"number", "category", "date", "text"}.at(static_cast<int>(kind));
+}
+
+int Column::missing() const
+{
+    return static_cast<int>(std::ranges::count_if(values, [](double v) { return std::isnan(v); }));
+}
+
+std::vector<double> Column::present() const
+{
+    auto kept = values;
+    std::erase_if(kept, [](double v) { return std::isnan(v); });
+    return kept;
+}
+
+std::vector<std::string> Table::names() const
+{
+    std::vector<std::string> all(columns.size());
+    std::ranges::transform(columns, all.begin(), &Column::name);
+    return all;
+}
+
+int Table::find(const std::string& column) const
+{
+    return findText(names(), column);
+}
+
+int Table::indexOf(const std::string& column) const
+{
+    if (const int index = find(column); index >= 0) {
+        return index;
+    }
+    if (const double place = parseNumber(column).value_or(0);
+        place >= 1 && place <= static_cast<double>(columns.size()) && place == std::round(place)) {
+        return static_cast<int>(place) - 1;
+    }
+    throwMissing(column);
+}
+
+void Table::throwMissing(const std::string& column) const
+{
+    throw Error(R"({} has no column "{}". Its columns are: {:.600}.)", name, column,
+                fmt::to_string(fmt::join(names(), ", ")));
+}
+
+} // namespace vitrine

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/formula/notation.h"
+
+namespace vitrine {
+
+/// The phrases in which Python and C differ. Each is a format string.
+struct Dialect {
+    Language language;
+    const char* preamble;
+    const char* splineHelper;
+    const char* siluHelper;
+    const char* array;           ///< name, values
+    const char* guardedFunction; ///< name, low, high, least size of the argument, body
+    const char* numberParameter;
+    const char* textParameter;
+    const char* assignment;     ///< name, value
+    const char* oneOutput;      ///< parameters, body, value
+    const char* severalOutputs; ///< parameters, body, values, count
+    const char* classOutput;    ///< parameters, body, scores, count, quoted classes
+    const char* comment;
+};
+
+const Dialect& dialectOf(Language language);
+
+} // namespace vitrine

@@ -1,0 +1,152 @@
+#include "core/tabular/results.h"
+
+#include "core/base/random.h"
+#include "core/numeric/linear_algebra.h"
+#include "core/storage/csv.h"
+#include "core/tabular/losses.h"
+
+namespace vitrine {
+namespace {
+
+constexpr std::size_t sampledRows = 3000;
+
+Examples sampleOf(const TableData& data, Part part)
+{
+    const std::span rows(data.rows(part));
+    return data.examples(part, rows.first(std::min(rows.size(), sampledRows)));
+}
+
+Matrix withOnes(const Matrix& features)
+{
+    Matrix design(features.rows, features.columns + 1, 1);
+    for (int r = 0; r < features.rows; ++r) {
+        std::copy_n(features.row(r), features.columns, design.row(r));
+    }
+    return design;
+}
+
+Scores linearScores(const Encoding& encoding, const Examples& train, const Examples& test)
+{
+    auto targets = train.targets;
+    if (encoding.classifies()) {
+        targets = Matrix(targets.rows, static_cast<int>(encoding.outputAxes().size()));
+        for (int r = 0; r < targets.rows; ++r) {
+            targets(r, static_cast<int>(train.targets(r, 0))) = 1;
+        }
+    }
+    const auto weights = leastSquares(withOnes(train.features), targets);
+    return scoresOf("test", encoding,
+                    encoding.predictions(product(withOnes(test.features), weights)), test.actual);
+}
+
+std::vector<double> importanceOf(const TablePredictor& model, const Matrix& all)
+{
+    const auto owners = model.encoding().featureInputs();
+    const int inputs = owners.back() + 1;
+    const auto features =
+        all.withRows(allIndices(std::min(all.rows, std::clamp(10'000 / inputs, 20, 500))));
+    const auto usual = model.outputs(features);
+    const auto others =
+        features.withRows(shuffledIndices(features.rows, randomFor(0, Stream::Preview)));
+    std::vector<double> shifts(inputs);
+    for (int input = 0; input < inputs; ++input) {
+        auto shuffled = features;
+        for (int f = 0; f < features.columns; ++f) {
+            if (owners[f] == input) {
+                shuffled.setColumn(f, others.column(f));
+            }
+        }
+        shifts[input] = std::sqrt(meanSquaredError(model.outputs(shuffled).values, usual.values));
+    }
+    const double total = std::reduce(shifts.begin(), shifts.end()) + 1e-300;
+    std::ranges::for_each(shifts, [=](double& shift) { shift /= total; });
+    return shifts;
+}
+
+bool isOutside(const ColumnCoding& input, double value)
+{
+    return !std::isnan(value) && !input.range.contains(value);
+}
+
+} // namespace
+
+TableResults resultsOf(const TablePredictor& model)
+{
+    const auto& encoding = model.encoding();
+    const auto train = sampleOf(model.data(), Part::Train);
+    const auto test = sampleOf(model.data(), Part::Test);
+    const auto rowsOf = [&](const Examples& examples) {
+        return TableResults::Rows{examples.actual,
+                                  encoding.predictions(model.outputs(examples.features))};
+    };
+    TableResults results{encoding,
+                         rowsOf(train),
+                         rowsOf(test),
+                         {},
+                         linearScores(encoding, train, test),
+                         importanceOf(model, train.features)};
+    results.scores = scoresOf("test", encoding, results.test.predicted, results.test.actual);
+    return results;
+}
+
+WhatIf whatIf(const TablePredictor& model, const std::vector<double>& values)
+{
+    const auto& encoding = model.encoding();
+    Matrix row(1, static_cast<int>(encoding.inputs.size()), NAN);
+    std::copy_n(values.begin(), std::min(values.size(), row.values.size()), row.values.begin());
+    WhatIf result{{}, {}, encoding.features(row)};
+    for (int i = 0; i < row.columns; ++i) {
+        if (isOutside(encoding.inputs[i], row(0, i))) {
+            result.outside.push_back(encoding.inputs[i].name());
+        }
+    }
+    const auto outputs = model.outputs(result.features);
+    const auto predicted = encoding.predictions(outputs);
+    for (int k = 0; k < predicted.columns; ++k) {
+        const auto& target = encoding.targets[k];
+        const double value = predicted(0, k);
+        result.lines.push_back(
+            target.isCategory()
+                ? fmt::format("{} = {} ({:.0f}%)", target.name(),
+                              target.levels[static_cast<int>(value)],
+                              100 * softmaxRows(outputs)(0, static_cast<int>(value)))
+                : fmt::format("{} = {:.5g}", target.name(), value));
+    }
+    return result;
+}
+
+std::string predictionsCsv(const TablePredictor& model, const Table& table,
+                           const Progress& progress)
+{
+    const auto& encoding = model.encoding();
+    const CodedColumns inputs(table, encoding.inputs);
+    std::string csv;
+    for (const auto& target : encoding.targets) {
+        csv += csvCell(encoding.targets.size() > 1 ? "prediction_" + target.name() : "prediction") +
+               ',';
+    }
+    csv += "outside_training_range,has_gaps\n";
+    forChunks(allIndices(table.rows()), [&](std::span<const int> rows) {
+        progress.report("Predicting", 1.0 * rows.front() / table.rows());
+        const auto values = inputs.values(rows);
+        const auto predicted = encoding.predictions(model.outputs(encoding.features(values)));
+        for (int r = 0; r < values.rows; ++r) {
+            for (int k = 0; k < predicted.columns; ++k) {
+                const auto& levels = encoding.targets[k].levels;
+                csv += (levels.empty() ? fmt::to_string(predicted(r, k))
+                                       : csvCell(levels[static_cast<int>(predicted(r, k))])) +
+                       ',';
+            }
+            bool outside = false;
+            bool gaps = false;
+            for (int i = 0; i < values.columns; ++i) {
+                outside = outside || isOutside(encoding.inputs[i], values(r, i));
+                gaps = gaps || std::isnan(values(r, i));
+            }
+            csv += fmt::format("{:d},{:d}\n", outside, gaps);
+        }
+    });
+    return csv;
+}
+
+} // namespace vitrine
