@@ -42,6 +42,7 @@ struct Arguments {
 
     Language language = Language::Text;
     int digits = 0;
+    std::vector<std::string> formulas;
 
     int count = 25;
     std::optional<SamplerKind> sampler;

@@ -120,6 +120,19 @@ private:
             .add_option("--digits", m_given.digits,
                         "Round the constants of text and LaTeX, and score the result")
             ->check(CLI::Range(1, 17));
+
+        auto& discover =
+            add("discover", "Search for a formula that gives one column from the others",
+                discoverCommand);
+        discover.add_option("table", m_given.data, "The table")->required();
+        addTableOptions(discover);
+        discover.add_option("--seconds", m_given.seconds, "The longest it may take (default: 10)")
+            ->check(CLI::Range(0.1, 1e6));
+        discover.add_option("--functions", m_given.functions,
+                            "Use only these beside powers, or none");
+        discover.add_option("--formula", m_given.formulas,
+                            "Also fit your own, such as a*b*p/(1+a*p)");
+        discover.add_option("--out", m_given.out, "Save the recommended formula as a run");
     }
 
     void addTraining()

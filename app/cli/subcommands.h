@@ -17,6 +17,7 @@ void curvesCommand(const Arguments& arguments);
 
 void predictCommand(const Arguments& arguments);
 void formulaCommand(const Arguments& arguments);
+void discoverCommand(const Arguments& arguments);
 
 void sampleCommand(const Arguments& arguments);
 

@@ -20,7 +20,7 @@ Run resumedRun(const Arguments& arguments)
 {
     auto run = openRun(arguments);
     for (const auto& [key, value] : settingsGiven(arguments)) {
-        if ((run.model().settings().spec(key).traits & SettingSpec::Live) == 0) {
+        if (!run.model().settings().spec(key).has(SettingSpec::Live)) {
             throw Error("The setting {} cannot change when resuming: it needs a new run.", key);
         }
         run.apply(ChangeSetting{key, value});

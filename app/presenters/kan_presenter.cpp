@@ -1,4 +1,5 @@
 #include "app/presenters/presenters.h"
+#include "app/presenters/training_film.h"
 #include "app/window/file_dialogs.h"
 #include "app/window/live_query.h"
 #include "core/kan/commands.h"
@@ -35,6 +36,7 @@ public:
         watchNetwork();
         connectSelection();
         connectEdits();
+        m_diagram->addAction("Save training as GIF…", this, [&page] { saveTrainingFilm(page); });
         m_diagram->addAction("Save curves…", this, [this] {
             exportFile(m_page.messages(), "curves.csv", "CSV table (*.csv)",
                        [this](const std::string& path) { writeFile(path, curvesCsv(*m_picture)); });
@@ -56,11 +58,12 @@ private:
         m_detail = LiveQuery::create(
             m_inspector, m_document,
             [this] {
-                return [edge = m_edge, shape = shapeOf(*m_picture)](const Run& run) {
+                return [edge = m_edge, typed = m_typedFunctions,
+                        shape = shapeOf(*m_picture)](const Run& run) {
                     // After a prune the same numbers may name another edge.
                     const auto& model = run.facet<KanModel>();
                     return edge && model.network().widths() == shape
-                               ? std::optional(detailOf(model, *edge))
+                               ? std::optional(detailOf(model, *edge, typed))
                                : std::nullopt;
                 };
             },
@@ -74,18 +77,19 @@ private:
         auto* preview = LiveQuery::create(
             m_prune, m_document,
             [this] {
-                return [threshold = m_prune->threshold()](const Run& run) {
-                    return previewPrune(run.facet<KanModel>(), threshold);
-                };
+                return
+                    [threshold = m_prune->threshold(), parts = m_prune->parts()](const Run& run) {
+                        return previewPrune(run.facet<KanModel>(), threshold, parts);
+                    };
             },
             [this](const PrunePreview& result) {
                 m_prune->setPreview(result);
-                m_going = result.going;
-                showGoing();
+                m_diagram->setGoing(result.going);
             });
         connect(m_prune, &PrunePanel::thresholdChanged, preview, &LiveQuery::refresh);
         connect(preview, &LiveQuery::failed, &m_page.messages(), &MessageBar::showError);
-        m_prune->installEventFilter(this);
+        connect(preview, &LiveQuery::hidden, m_diagram,
+                [diagram = m_diagram] { diagram->setGoing({}); });
     }
 
     void connectSelection()
@@ -123,9 +127,17 @@ private:
         connect(m_inspector, &EdgeInspector::unfixRequested, this,
                 [this](EdgeId edge) { m_document.apply(UnfixEdge{edge}); });
         connect(m_prune, &PrunePanel::pruneRequested, this,
-                [this](double threshold) { m_document.apply(Prune{threshold}); });
+                [this](double threshold, const std::string& parts) {
+                    m_document.apply(Prune{threshold, parts});
+                });
         connect(m_reshape, &ReshapePanel::snapRequested, this,
-                [this] { m_document.apply(SnapAll()); });
+                [this] { m_document.apply(SnapAll{m_typedFunctions, true}); });
+        connect(m_reshape, &ReshapePanel::refitRequested, this,
+                [this] { m_document.apply(Refit()); });
+        connect(m_inspector, &EdgeInspector::functionAdded, this, [this](const std::string& text) {
+            m_typedFunctions.push_back(text);
+            m_detail->restart();
+        });
         connect(m_reshape, &ReshapePanel::refineRequested, this,
                 [this] { m_document.apply(Refine()); });
         connect(m_reshape, &ReshapePanel::gridUpdateRequested, this,
@@ -162,28 +174,18 @@ private:
         edge ? m_page.reveal(m_inspector) : m_inspector->showNothing();
     }
 
-    /// The preview marks the diagram only while its panel is in view.
-    bool eventFilter(QObject* /*watched*/, QEvent* event) override
-    {
-        if (event->type() == QEvent::Show || event->type() == QEvent::Hide) {
-            QMetaObject::invokeMethod(m_diagram, [this] { showGoing(); }, Qt::QueuedConnection);
-        }
-        return false;
-    }
-
-    void showGoing() { m_diagram->setGoing(m_prune->isVisible() ? m_going : std::vector<bool>()); }
-
     RunPage& m_page;
     RunDocument& m_document;
     NetworkView* m_diagram = new NetworkView;
     EdgeTable* m_table = new EdgeTable;
     EdgeInspector* m_inspector = new EdgeInspector;
     PrunePanel* m_prune = new PrunePanel;
-    ReshapePanel* m_reshape = new ReshapePanel;
+    ReshapePanel* m_reshape =
+        new ReshapePanel(m_document.snapshot()->spec.data.kind == DataKind::Table);
     LiveQuery* m_detail = nullptr;
     SharedPicture m_picture = std::make_shared<const NetworkPicture>();
     std::optional<EdgeId> m_edge;
-    std::vector<bool> m_going;
+    std::vector<std::string> m_typedFunctions;
 };
 
 } // namespace

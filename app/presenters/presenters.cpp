@@ -6,6 +6,7 @@ void present(RunPage& page)
 {
     presentKan(page);
     presentClassifier(page);
+    presentTable(page);
     presentDiffusion(page);
 }
 

@@ -10,6 +10,7 @@ void present(RunPage& page);
 
 void presentKan(RunPage& page);
 void presentClassifier(RunPage& page);
+void presentTable(RunPage& page);
 void presentDiffusion(RunPage& page);
 
 /// Once the run has opened, and if its model is a Facet, calls build(describe(facet)).

@@ -1,5 +1,8 @@
 #include "app/window/examples.h"
 
+#include "app/window/discovery_page.h"
+#include "app/window/table_page.h"
+
 namespace vitrine {
 namespace {
 
@@ -24,6 +27,16 @@ Example training(ExampleCard card, const Variant& variant)
             }};
 }
 
+Example formulaData(ExampleCard card, const std::string& formula)
+{
+    return {std::move(card),
+            [data = dataAt("formula: " + formula)](Workspace& workspace, const DataSpec&) {
+                startTraining(workspace, data,
+                              {QString::fromStdString(sourceTitle(data.source)), "kan"});
+            },
+            false};
+}
+
 Example comparison(const ExampleCard& card, const QString& explanation,
                    const std::vector<Variant>& variants)
 {
@@ -41,6 +54,7 @@ Example comparison(const ExampleCard& card, const QString& explanation,
 const std::vector<Example>& examples()
 {
     const QString classify = "Classify images with a KAN";
+    const QString fit = "Turn a table into a formula";
     const QString diffuse = "Draw with diffusion";
     static const std::vector<Example> all{
         training({classify, "Train a KAN live", "Watch every spline take shape while it learns.",
@@ -60,6 +74,31 @@ const std::vector<Example>& examples()
         training({classify, "A KAN on raw pixels",
                   "No convolutions: 25,000 splines, trained in seconds.", "pixels"},
                  {"kan", "kan"}),
+        formulaData({fit, "exp(sin πx + y²)",
+                     "Train, then prune and snap to get the exact formula back.", "formula"},
+                    "f = exp(sin(pi*x) + y^2)"),
+        formulaData(
+            {fit, "A noisy power law", "The range of a projectile, from measurements with errors.",
+             "formula"},
+            "range = speed^2 * sin(2*angle) / 9.81; speed = 2..40; angle = 0.1..1.4; noise = 0.01"),
+        {{fit, "Find a law in one click", "Relativistic momentum, recovered from a thousand rows.",
+          "search"},
+         [](Workspace& workspace, const DataSpec&) {
+             findFormula(
+                 workspace,
+                 {"kan",
+                  dataAt("formula: p = m*v/sqrt(1 - v^2/c^2); m = 1..5; v = 0.5..2.5; c = 3..6")});
+         },
+         false},
+        {{fit, "Your own formula",
+          "Type a formula, ranges and noise, and see if it can be found again.", "table"},
+         [](Workspace& workspace, const DataSpec&) {
+             openTable(
+                 workspace,
+                 dataAt(
+                     "formula: z = sqrt(x^2 + y^2); x = -2..2; y = 1..3; rows = 1000; noise = 0"));
+         },
+         false},
         {{diffuse, "Watch digits emerge", "A trained model turns noise into digits, step by step.",
           "sparkle"},
          [](Workspace& workspace, const DataSpec&) {

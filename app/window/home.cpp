@@ -2,12 +2,17 @@
 
 #include "app/window/examples.h"
 #include "app/window/file_dialogs.h"
+#include "app/window/table_page.h"
 #include "core/training/run_file.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QFileInfo>
+#include <QMimeData>
 #include <QSettings>
+#include <QStandardPaths>
 
 namespace vitrine {
 namespace {
@@ -57,7 +62,7 @@ Home::Home(Workspace& workspace)
     connect(m_page, &StartPage::imageFolderRequested, this, [this] {
         showChoice();
         askForFolder(this, "Choose a folder of images",
-                     [this](const QString& path) { chooseFolder(path); });
+                     [this](const QString& path) { open(path); });
     });
     connect(m_page, &StartPage::openRequested, this, &Home::askWhatToOpen);
     connect(m_page, &StartPage::fileRequested, this, &Home::open);
@@ -73,12 +78,45 @@ void Home::askWhatToOpen()
 
 void Home::open(const QString& path)
 {
-    const QFileInfo file(path);
-    if (file.isDir() || file.fileName().contains("ubyte", Qt::CaseInsensitive)) {
-        chooseFolder(file.isDir() ? path : file.path());
-    } else {
-        m_workspace.openRun(path);
+    try {
+        if (isRunFile(path.toStdString())) {
+            m_workspace.openRun(path);
+        } else if (const auto data = dataAt(QFileInfo(path).absoluteFilePath().toStdString());
+                   data.kind == DataKind::Table) {
+            openTable(m_workspace, data);
+        } else {
+            chooseImages(data);
+        }
+    } catch (const std::exception& error) {
+        showError(error);
     }
+}
+
+void Home::paste()
+{
+    const auto* clipboard = QApplication::clipboard()->mimeData();
+    try {
+        if (clipboard == nullptr || clipboard->text().trimmed().isEmpty()) {
+            throw Error("The clipboard has no cells. Copy some in a spreadsheet first.");
+        }
+        // A run needs its data later, so the cells are kept in a file.
+        const auto cells = clipboard->text().toStdString();
+        const auto folder =
+            Path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation).toStdString()) /
+            "pasted";
+        const auto file = folder / fmt::format("pasted-{:08x}.txt", checksum(cells));
+        create_directories(folder);
+        writeFile(file, cells);
+        open(qt(file.string()));
+    } catch (const std::exception& error) {
+        showError(error);
+    }
+}
+
+void Home::showError(const std::exception& error)
+{
+    m_workspace.setCurrentWidget(this);
+    m_messages->showError(asError(error).what());
 }
 
 void Home::chooseSet(int index)
@@ -119,12 +157,12 @@ void Home::endDownload()
     showChoice();
 }
 
-void Home::chooseFolder(const QString& path)
+void Home::chooseImages(const DataSpec& images)
 {
-    m_images = dataAt(QFileInfo(path).absoluteFilePath().toStdString());
+    m_images = images;
     endDownload();
     m_workspace.setCurrentWidget(this);
-    m_messages->showNotice("The examples now use the images in " + path +
+    m_messages->showNotice("The examples now use the images in " + qt(images.source) +
                            ". Click one to train on them.");
 }
 

@@ -15,10 +15,13 @@ public:
     /// Opens a run, or takes up data, whichever the path holds.
     void open(const QString& path);
     void askWhatToOpen();
+    /// Opens the cells on the clipboard as a table.
+    void paste();
 
 private:
     void chooseSet(int index);
-    void chooseFolder(const QString& path);
+    void chooseImages(const DataSpec& images);
+    void showError(const std::exception& error);
     void showChoice();
     void startExample(int index);
     void endDownload();

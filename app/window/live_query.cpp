@@ -1,6 +1,7 @@
 #include "app/window/live_query.h"
 
 #include <QEvent>
+#include <QMetaMethod>
 
 namespace vitrine {
 
@@ -31,6 +32,11 @@ bool LiveQuery::eventFilter(QObject* /*watched*/, QEvent* event)
 {
     if (event->type() == QEvent::Show) {
         m_rest.start(0);
+    } else if (event->type() == QEvent::Hide &&
+               isSignalConnected(QMetaMethod::fromSignal(&LiveQuery::hidden))) {
+        m_revision.reset();
+        ++m_version;
+        emit hidden();
     }
     return false;
 }

@@ -55,6 +55,8 @@ public:
 
 signals:
     void failed(const QString& error);
+    /// The view is out of sight. It is asked for afresh when it comes back.
+    void hidden();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -50,7 +50,9 @@ void MainWindow::addMenus(const RunActions& run)
     file->addAction("Close tab", Qt::CTRL | Qt::Key_W, this,
                     [this] { m_workspace->closeTab(m_workspace->currentIndex()); });
     file->addAction("Quit", Qt::CTRL | Qt::Key_Q, this, &MainWindow::close);
-    menuBar()->addMenu("&Edit")->addActions({run.undo, run.redo, run.copyCommands});
+    auto* edit = menuBar()->addMenu("&Edit");
+    edit->addActions({run.undo, run.redo, run.copyCommands});
+    edit->addAction("Paste cells as a table", QKeySequence::Paste, m_home, &Home::paste);
     menuBar()->addMenu("&Run")->addActions({run.train, run.step, run.reset, run.compare});
     addViewMenu();
     menuBar()->addMenu("&Help")->addAction("About Vitrine", this, [this] {

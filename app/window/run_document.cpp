@@ -1,8 +1,8 @@
 #include "app/window/run_document.h"
 
+#include "app/window/background.h"
 #include "core/base/stopwatch.h"
 
-#include <QCoreApplication>
 #include <QFileInfo>
 
 namespace vitrine {
@@ -95,11 +95,7 @@ private:
     template <class Message>
     void tell(Message message)
     {
-        QMetaObject::invokeMethod(qApp, [document = m_document, message = std::move(message)] {
-            if (document) {
-                message(*document);
-            }
-        });
+        vitrine::tell(m_document, std::move(message));
     }
 
     template <class Action>

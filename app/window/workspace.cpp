@@ -31,7 +31,7 @@ void Workspace::setHome(QWidget* home)
 
 RunPage& Workspace::newRun(const RunSpec& spec, const QString& title)
 {
-    return addRun([spec, device = m_device] { return std::make_unique<Run>(spec, device); }, title);
+    return addRun([spec](Device device) { return std::make_unique<Run>(spec, device); }, title);
 }
 
 RunPage& Workspace::openRun(const QString& path)
@@ -43,14 +43,14 @@ RunPage& Workspace::openRun(const QString& path)
             return *page;
         }
     }
-    return addRun([name = Path(path.toStdString()),
-                   device = m_device] { return std::make_unique<Run>(name, device); },
+    return addRun([name = Path(path.toStdString())](
+                      Device device) { return std::make_unique<Run>(name, device); },
                   file.completeBaseName(), file.absoluteFilePath());
 }
 
 RunPage& Workspace::openBundled(const QString& resource, const QString& title)
 {
-    const auto open = [resource, device = m_device] {
+    const auto open = [resource](Device device) {
         const std::unique_ptr<QTemporaryFile> copy(QTemporaryFile::createNativeFile(resource));
         if (!copy || !copy->flush()) {
             throw Error(Error::Cause::System,
@@ -61,9 +61,11 @@ RunPage& Workspace::openBundled(const QString& resource, const QString& title)
     return addRun(open, title);
 }
 
-RunPage& Workspace::addRun(RunDocument::Opener open, const QString& title, const QString& path)
+RunPage& Workspace::addRun(const std::function<std::unique_ptr<Run>(Device)>& open,
+                           const QString& title, const QString& path)
 {
-    auto* page = new RunPage(std::make_unique<RunDocument>(m_worker, std::move(open), title, path));
+    auto* page = new RunPage(
+        std::make_unique<RunDocument>(m_worker, std::bind_front(open, m_device), title, path));
     auto* document = &page->document();
     present(*page);
     setCurrentIndex(addTab(page, asMenuText(title)));

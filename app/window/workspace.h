@@ -13,8 +13,12 @@ public:
     Workspace(Worker& worker, Device device);
 
     void setHome(QWidget* home);
-    void setDevice(Device device) { m_device = device; }
 
+    Worker& worker() const { return m_worker; }
+
+    /// `open` runs on the worker. `path` is empty for a run that has no file yet.
+    RunPage& addRun(const std::function<std::unique_ptr<Run>(Device)>& open, const QString& title,
+                    const QString& path = {});
     RunPage& newRun(const RunSpec& spec, const QString& title);
     /// A file that is open already is brought to the front.
     RunPage& openRun(const QString& path);
@@ -42,7 +46,6 @@ signals:
     void runFileUsed(const QString& path);
 
 private:
-    RunPage& addRun(RunDocument::Opener open, const QString& title, const QString& path = {});
     void labelTab(RunPage& page);
 
     Worker& m_worker;

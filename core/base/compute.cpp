@@ -8,6 +8,8 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include <atomic>
+
 namespace vitrine {
 
 void prepareThread(int threads)
@@ -48,6 +50,16 @@ void parallelParts(std::int64_t count, int parts,
     parallelFor(parts, 1, [&](std::int64_t first, std::int64_t last) {
         for (auto part = first; part < last; ++part) {
             body(static_cast<int>(part), part * count / parts, (part + 1) * count / parts);
+        }
+    });
+}
+
+void parallelEach(int count, const std::function<void(int)>& body)
+{
+    std::atomic<int> next = 0;
+    parallelFor(threadCount(), 1, [&](auto, auto) {
+        for (int i = next++; i < count; i = next++) {
+            body(i);
         }
     });
 }

@@ -22,6 +22,9 @@ void parallelFor(std::int64_t count, std::int64_t grain,
 void parallelParts(std::int64_t count, int parts,
                    const std::function<void(int part, std::int64_t begin, std::int64_t end)>& body);
 
+/// Calls body(i) for each i in 0 .. count, each on whichever thread is free next.
+void parallelEach(int count, const std::function<void(int)>& body);
+
 /// Throws if `bytes` would not fit in this machine's memory; `what` starts the message.
 void requireMemory(double bytes, const char* what);
 

@@ -25,6 +25,8 @@ struct SettingSpec {
     std::vector<std::string> choices =
         {}; ///< for a type other than Choice, words that it also takes
 
+    bool has(Trait trait) const { return (traits & trait) != 0; }
+
     /// The standard spelling of `text`. Throws if the setting does not accept it.
     std::string checked(std::string_view text) const;
 };

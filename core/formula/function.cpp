@@ -55,7 +55,9 @@ Function halfPower(const char* name, double p, int complexity)
         const double value = p < 0 ? 1 / root : p > 1 ? x * root : root;
         return Tangent{value, p * value / x};
     };
-    return {name, power(variable(0), number(p)), complexity, Freedom::Shift, tangent, positive};
+    return {name,       power(variable(0), number(p)),
+            complexity, Freedom::Shift,
+            tangent,    {p > 0 ? 1e-30 : positive.low, positive.high}};
 }
 
 Tangent gaussian(double x)
@@ -170,19 +172,16 @@ const Functions& functionLibrary()
 
 FunctionPtr findFunction(const std::string& name)
 {
-    std::vector<std::string> names;
-    for (const auto& function : functionLibrary()) {
-        if (function->name == name) {
-            return function;
-        }
-        names.push_back(function->name);
+    const auto& library = functionLibrary();
+    if (const auto found = std::ranges::find(library, name, &Function::name);
+        found != library.end()) {
+        return *found;
     }
     try {
         return std::make_shared<const Function>(typedFunction(name));
     } catch (const Error& error) {
-        throw Error(
-            R"(There is no function "{}" in the library ({}), and it is not a formula in x. {})",
-            name, fmt::join(names, ", "), error.what());
+        throw Error(R"(There is no function "{}" in the library, and it is not a formula in x. {})",
+                    name, error.what());
     }
 }
 

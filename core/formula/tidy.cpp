@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formula/nice_number.h"
+#include "core/formula/notation.h"
 
 #include <fmt/format.h>
 
@@ -130,6 +131,53 @@ Expression normalNode(Expression node)
     return node.is(Kind::Power) ? normalPower(node) : node.is(Kind::Call) ? normalCall(node) : node;
 }
 
+int countIn(const Notation& notation, int perLeaf)
+{
+    const int parts = static_cast<int>(notation.parts.size());
+    int count = parts == 0                                  ? perLeaf
+                : notation.kind == Notation::Kind::Brackets ? 0
+                                                            : std::max(1, parts - 1);
+    for (const auto& part : notation.parts) {
+        const bool subtracted =
+            notation.kind == Notation::Kind::Terms && part.kind == Notation::Kind::Negative;
+        count += countIn(part, perLeaf) - (subtracted ? 1 : 0);
+    }
+    return count;
+}
+
+Expression factoredSum(Expression node)
+{
+    if (!node.is(Kind::Sum)) {
+        return node;
+    }
+    std::vector<Expression> outside;
+    const auto shorten = [&](const Expression& common) {
+        auto terms = node.operands;
+        for (auto& term : terms) {
+            term = product({term, power(common, number(-1))});
+        }
+
+        const auto inside = sum(std::move(terms));
+        if (inside.is(Kind::Sum) && complexityOf(inside) < complexityOf(node) - 2 &&
+            operationCount(inside) + operationCount(common) + 1 <= operationCount(node)) {
+            outside.push_back(common);
+            node = inside;
+        }
+    };
+    for (const auto& term : std::vector(node.operands)) {
+        for (const auto& factor : partsOf(splitCoefficient(term).second, Kind::Product)) {
+            if (!factor.is(Kind::Number)) {
+                shorten(factor);
+            }
+        }
+    }
+    if (!outside.empty()) {
+        shorten(number(std::abs(leadingCoefficient(node))));
+    }
+    outside.push_back(node);
+    return product(std::move(outside));
+}
+
 void collectNumbers(Expression& expression, std::vector<double*>& numbers)
 {
     if (expression.is(Kind::Number)) {
@@ -194,6 +242,21 @@ Expression rounded(const Expression& expression, int digits)
         }
     }
     return transformed(result, std::identity());
+}
+
+Expression factored(const Expression& expression)
+{
+    return transformed(expression, factoredSum);
+}
+
+int operationCount(const Expression& expression)
+{
+    return countIn(notationOf(expression), 0);
+}
+
+int complexityOf(const Expression& expression)
+{
+    return countIn(notationOf(expression), 1);
 }
 
 } // namespace vitrine

@@ -15,4 +15,11 @@ Expression tidied(const Expression& expression, const Matrix& rows);
 /// Every constant that is not a nice number, rounded to that many significant digits.
 Expression rounded(const Expression& expression, int digits);
 
+/// Takes what all the terms of a sum have in common outside it, where that is shorter.
+Expression factored(const Expression& expression);
+
+/// The operations in a formula as it is written, and those together with its numbers and variables.
+int operationCount(const Expression& expression);
+int complexityOf(const Expression& expression);
+
 } // namespace vitrine

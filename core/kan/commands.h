@@ -56,6 +56,13 @@ struct Refit {
     static constexpr auto verb = "refit";
 };
 
+/// Replaces a table's network with one of symbolic edges that computes a formula of its inputs.
+struct UseFormula {
+    static constexpr auto verb = "use-formula";
+    std::string formula;
+};
+VITRINE_COMMAND_ARGUMENTS(UseFormula, formula)
+
 struct UpdateGrids {
     static constexpr auto verb = "update-grids";
 };

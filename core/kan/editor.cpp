@@ -48,8 +48,9 @@ public:
     std::string operator()(const Prune& prune)
     {
         const int before = m_network.liveEdges();
-        m_network = prune.threshold >= 0 ? without(weakParts(prune.parts, prune.threshold))
-                                         : prunedHarmlessly(prune.parts);
+        m_network = prune.threshold >= 0
+                        ? without(weakEdges(m_network, m_importance, prune.threshold, prune.parts))
+                        : prunedHarmlessly(prune.parts);
         return fmt::format("Prune from {} to {} edges", before, m_network.liveEdges());
     }
 
@@ -152,25 +153,13 @@ private:
         return compacted(silenced(m_network, m_importance, edges));
     }
 
-    std::vector<EdgeId> weakParts(const std::string& parts, double threshold) const
-    {
-        if (parts == "edges") {
-            return weakEdges(m_network, m_importance, threshold);
-        }
-        if (parts != "nodes" && parts != "inputs") {
-            throw Error(R"(Pruning takes edges, nodes or inputs, not "{}".)", parts);
-        }
-        std::vector<int> columns(parts == "inputs" ? 1 : m_network.depth() - 1);
-        std::iota(columns.begin(), columns.end(), parts == "inputs" ? 0 : 1);
-        return edgesOfWeakNodes(m_network, m_importance, threshold, columns);
-    }
-
     /// Pruned at the largest threshold that the validation score bears: half a point of accuracy,
     /// or a tenth more squared error. A model that can is refitted first.
     KanNetwork prunedHarmlessly(const std::string& parts) const
     {
         constexpr int halvings = 8;
         constexpr int recoverySteps = 9;
+        constexpr int quickToRefit = 600;
         const bool accuracy = m_before.measure == Validation::Measure::Accuracy;
         const double least =
             m_before.value - (accuracy ? 0.005 : 0.1 * (1 - m_before.value) + 1e-7);
@@ -180,10 +169,10 @@ private:
         for (int i = 0; i < halvings; ++i) {
             m_progress.report("Pruning", 1.0 * i / halvings);
             const double middle = exponent.at(0.5);
-            const auto weak = weakParts(parts, std::pow(10, middle));
+            const auto weak = weakEdges(m_network, m_importance, std::pow(10, middle), parts);
             if (!bearable.contains(weak.size())) {
                 auto pruned = without(weak);
-                if (m_validate(pruned).value < least) {
+                if (m_validate(pruned).value < least && pruned.parameterCount() <= quickToRefit) {
                     m_model.refit(pruned, recoverySteps, {{}, m_progress.stop});
                 }
                 if ((bearable[weak.size()] = m_validate(pruned).value >= least)) {

@@ -55,6 +55,19 @@ void KanLayer::fix(int input, int sum, SymbolicCurve curve)
     symbolic[{input, sum}] = std::move(curve);
 }
 
+void KanLayer::scaleSum(int sum, double factor)
+{
+    bias[sum] *= factor;
+    for (int i = 0; i < inputs(); ++i) {
+        baseScale(i, sum) *= factor;
+        splineScale(i, sum) *= factor;
+        if (const auto found = symbolic.find({i, sum}); found != symbolic.end()) {
+            found->second.c *= factor;
+            found->second.d *= factor;
+        }
+    }
+}
+
 SplineLayerView<double> KanLayer::view() const
 {
     return {shape,

@@ -38,6 +38,7 @@ struct KanLayer {
     bool isLive(int input, int sum) const { return kind(input, sum) != EdgeKind::Removed; }
     void remove(int input, int sum);
     void fix(int input, int sum, SymbolicCurve curve);
+    void scaleSum(int sum, double factor);
 
     SplineLayerView<double> view() const;
     /// [rows, inputs] → [rows, sums]

@@ -182,11 +182,12 @@ EdgeDetail detailOf(const KanModel& model, EdgeId edge,
     return detail;
 }
 
-PrunePreview previewPrune(const KanModel& model, double threshold)
+PrunePreview previewPrune(const KanModel& model, double threshold, const std::string& parts)
 {
     const auto network = model.network();
     const Importance importance(network, model.probe());
-    const auto quiet = silenced(network, importance, weakEdges(network, importance, threshold));
+    const auto quiet =
+        silenced(network, importance, weakEdges(network, importance, threshold, parts));
     const auto pruned = compacted(quiet);
     const auto validate = model.validator();
     PrunePreview preview{threshold,           {},

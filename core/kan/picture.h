@@ -87,6 +87,7 @@ NetworkPicture pictureOf(const KanModel& model);
 EdgeDetail detailOf(const KanModel& model, EdgeId edge,
                     const std::vector<std::string>& typedFunctions = {});
 
-PrunePreview previewPrune(const KanModel& model, double threshold);
+PrunePreview previewPrune(const KanModel& model, double threshold,
+                          const std::string& parts = "edges");
 
 } // namespace vitrine

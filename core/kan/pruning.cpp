@@ -70,35 +70,6 @@ std::set<EdgeId> strongestPaths(const KanNetwork& network, const Importance& imp
     return paths;
 }
 
-template <class IsWeak>
-std::vector<EdgeId> sparingPaths(const KanNetwork& network, const Importance& importance,
-                                 IsWeak isWeak)
-{
-    const auto spared = strongestPaths(network, importance);
-    std::vector<EdgeId> edges;
-    for (int l = 0; l < network.depth(); ++l) {
-        forLiveEdges(network.layers[l], [&](int i, int o) {
-            if (isWeak(l, i, o) && !spared.contains({l, i, o})) {
-                edges.push_back({l, i, o});
-            }
-        });
-    }
-    return edges;
-}
-
-void scaleSum(KanLayer& layer, int sum, double factor)
-{
-    layer.bias[sum] *= factor;
-    for (int i = 0; i < layer.inputs(); ++i) {
-        layer.baseScale(i, sum) *= factor;
-        layer.splineScale(i, sum) *= factor;
-        if (const auto found = layer.symbolic.find({i, sum}); found != layer.symbolic.end()) {
-            found->second.c *= factor;
-            found->second.d *= factor;
-        }
-    }
-}
-
 } // namespace
 
 std::vector<EdgeId> edgesOf(const KanNetwork& network, NodeId node)
@@ -117,18 +88,25 @@ std::vector<EdgeId> edgesOf(const KanNetwork& network, NodeId node)
 }
 
 std::vector<EdgeId> weakEdges(const KanNetwork& network, const Importance& importance,
-                              double threshold)
+                              double threshold, const std::string& parts)
 {
-    return sparingPaths(network, importance,
-                        [&](int l, int i, int o) { return importance.edges[l](i, o) < threshold; });
-}
-
-std::vector<EdgeId> edgesOfWeakNodes(const KanNetwork& network, const Importance& importance,
-                                     double threshold, const std::vector<int>& columns)
-{
-    return sparingPaths(network, importance, [&](int l, int i, int) {
-        return std::ranges::count(columns, l) != 0 && importance.nodes[l][i] < threshold;
-    });
+    const bool byEdge = parts == "edges";
+    if (!byEdge && parts != "nodes" && parts != "inputs") {
+        throw Error(R"(Pruning takes edges, nodes or inputs, not "{}".)", parts);
+    }
+    const auto spared = strongestPaths(network, importance);
+    std::vector<EdgeId> edges;
+    for (int l = 0; l < network.depth(); ++l) {
+        if (byEdge || (l == 0) == (parts == "inputs")) {
+            forLiveEdges(network.layers[l], [&](int i, int o) {
+                if ((byEdge ? importance.edges[l](i, o) : importance.nodes[l][i]) < threshold &&
+                    !spared.contains({l, i, o})) {
+                    edges.push_back({l, i, o});
+                }
+            });
+        }
+    }
+    return edges;
 }
 
 KanNetwork silenced(KanNetwork network, const Importance& importance,
@@ -185,7 +163,7 @@ KanNetwork compacted(KanNetwork network)
                     constant *= layer.bias[o];
                 }
             }
-            scaleSum(layer, sums.back(), constant);
+            layer.scaleSum(sums.back(), constant);
             arity.push_back(static_cast<int>(sums.size() - start));
         }
         nodes = indicesOf(usedInputs(layer));

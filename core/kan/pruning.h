@@ -8,14 +8,10 @@ namespace vitrine {
 
 std::vector<EdgeId> edgesOf(const KanNetwork& network, NodeId node);
 
-/// The live edges less important than `threshold`, except one strongest path to each output.
+/// The edges that are less important than `threshold`, or that leave such "nodes" or "inputs".
+/// One strongest path to each output is spared.
 std::vector<EdgeId> weakEdges(const KanNetwork& network, const Importance& importance,
-                              double threshold);
-
-/// The edges that leave the nodes of `columns` less important than `threshold`, with the same
-/// exception.
-std::vector<EdgeId> edgesOfWeakNodes(const KanNetwork& network, const Importance& importance,
-                                     double threshold, const std::vector<int>& columns);
+                              double threshold, const std::string& parts = "edges");
 
 /// Removes the edges, then all that this leaves constant or unused. Each one's mean moves into the
 /// bias. Throws if an output would be cut off from every input.

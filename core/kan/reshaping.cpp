@@ -90,4 +90,33 @@ void addLayer(KanNetwork& network, const Matrix& features)
     network.layers.push_back(std::move(layer));
 }
 
+KanNetwork blended(const KanNetwork& a, const KanNetwork& b, double share)
+{
+    auto both = a;
+    auto& inner = both.layers[0];
+    const auto& added = b.layers[0];
+    const int first = inner.sums();
+    auto arity = inner.arity;
+    arity.insert(arity.end(), added.arity.begin(), added.arity.end());
+    inner =
+        rearranged(inner, allThenNew(inner.inputs(), 0), allThenNew(first, added.sums()), arity);
+    std::ranges::copy(added.bias, inner.bias.begin() + first);
+    auto& outer = both.layers[1];
+    auto other = b.layers[1];
+    for (int o = 0; o < outer.sums(); ++o) {
+        outer.scaleSum(o, 1 - share);
+        other.scaleSum(o, share);
+        outer.bias[o] += other.bias[o];
+    }
+    for (const auto part :
+         {&KanLayer::coef, &KanLayer::baseScale, &KanLayer::splineScale, &KanLayer::mask}) {
+        for (int row = 0; row < (added.*part).rows; ++row) {
+            std::copy_n((added.*part).row(row), added.sums(), &(inner.*part)(row, first));
+        }
+        (outer.*part).appendRows(other.*part);
+    }
+    outer.knots.appendRows(other.knots);
+    return both;
+}
+
 } // namespace vitrine

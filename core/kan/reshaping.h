@@ -16,4 +16,8 @@ void addNode(KanNetwork& network, int column, int arity, const Matrix& features,
 /// Adds a layer after the last, which passes each output straight through.
 void addLayer(KanNetwork& network, const Matrix& features);
 
+/// One network whose outputs are (1 - share) · a + share · b, with the hidden nodes of both.
+/// Each has one hidden layer, and they have the same inputs and the same first grids.
+KanNetwork blended(const KanNetwork& a, const KanNetwork& b, double share);
+
 } // namespace vitrine

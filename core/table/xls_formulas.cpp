@@ -93,7 +93,7 @@ SparseCells resultsFrom(std::string_view stream, std::size_t offset)
             if (field<std::uint16_t>(body, 12) != 0xffff) {
                 cells[last] = fmt::to_string(field<double>(body, 6));
             } else if (field<std::uint8_t>(body, 6) == boolean) {
-                cells[last] = field<std::uint8_t>(body, 8) != 0 ? "1" : "0";
+                cells[last] = field<std::uint8_t>(body, 8) != 0 ? "TRUE" : "FALSE";
             }
         }
     });

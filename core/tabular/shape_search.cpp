@@ -8,50 +8,56 @@ static double knob(const char* name, double usual)
     return v ? std::atof(v) : usual;
 }
 
+void ShapeSearch::plan(int features, int outputs, int rows, int parametersPerEdge, bool classifies)
+{
+    // A step costs about rows · outputs · parameters², and the members' width keeps that in bounds.
+    const double observations = 1.0 * rows * outputs;
+    const double affordable =
+        std::min({knob("K_P", 400), std::sqrt(4e8 / observations), observations});
+    const int widest =
+        std::clamp(static_cast<int>(affordable / (parametersPerEdge * (features + outputs))), 2, 6);
+    if (classifies) {
+        widths = {std::clamp(outputs + 1, 3, 8)};
+        return;
+    }
+    widths = {outputs};
+    if (features <= 4) {
+        widths.push_back(outputs + 1);
+    }
+    members = observations > 4000 || features > 20 ? 3 : knob("K_M", 6);
+    widths.insert(widths.end(), members, std::max(widest, outputs + 1));
+}
+
 ShapeSearch::Move ShapeSearch::next(double unexplained, int intervals, int rows)
 {
-    constexpr double nearlyExact = 2e-3;
+    constexpr double nearlyExact = 1e-3;
     constexpr int finestGrid = 40;
     constexpr int rowsPerInterval = 10;
     const bool refining = lossBeforeRefining > 0;
-    const int patience = refining ? 25 : widthsLeft.empty() ? knob("K_STEPS", 120) : 40;
+    const int patience = widths.size() > 1 ? knob("K_STEPS", 40) : 120;
     if (!memory.hasConverged() && memory.steps < patience) {
-        return {};
+        return Move::Continue;
     }
-    if (unexplained > nearlyExact && !widthsLeft.empty() && !refining) {
-        const int width = widthsLeft.front();
-        widthsLeft.erase(widthsLeft.begin());
-        memory = {};
-        return {Move::Widen, width};
+    if (unexplained > nearlyExact && !refining && current + 1 < std::ssize(widths)) {
+        return Move::StartNext;
     }
     const bool pays =
         unexplained < (refining ? lossBeforeRefining / 4 : nearlyExact) && unexplained > 1e-22;
+    if (unexplained <= nearlyExact) {
+        members = 0;
+    }
     if (mayRefine && pays && 2 * intervals <= std::min(finestGrid, rows / rowsPerInterval)) {
         lossBeforeRefining = unexplained;
         memory.steps = memory.stalls = 0;
-        return {Move::Refine, 2 * intervals};
+        return Move::Refine;
     }
-    return {Move::Stop};
+    return Move::Stop;
 }
 
-std::vector<int> widthsToTry(int features, int outputs, int rows, int parametersPerEdge,
-                             bool classifies)
+void ShapeSearch::startNext()
 {
-    // A step costs about rows · outputs · parameters², and the widest network keeps that in bounds.
-    const double affordable = std::min(knob("K_P", 520), std::sqrt(6e8 / (1.0 * rows * outputs)));
-    const double width =
-        std::min(affordable, 1.0 * rows * outputs) / (parametersPerEdge * (features + outputs));
-    const int widest =
-        std::max(std::min(outputs, 8),
-                 std::clamp(static_cast<int>(width), 2, static_cast<int>(knob("K_W", 10))));
-    if (classifies) {
-        return {std::min(widest, outputs + 1)};
-    }
-    std::vector widths{std::min(outputs, widest)};
-    for (const int next : {features <= 4 ? outputs + 1 : 0, widest}) {
-        widths.insert(widths.end(), next > widths.back() ? 1 : 0, next);
-    }
-    return widths;
+    ++current;
+    memory = {};
 }
 
 } // namespace vitrine

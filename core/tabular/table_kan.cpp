@@ -1,14 +1,19 @@
 #include "core/tabular/table_kan.h"
 
+#include "core/formula/parser.h"
+#include "core/kan/commands.h"
 #include "core/kan/editor.h"
 #include "core/kan/grid.h"
 #include "core/kan/kan_settings.h"
 #include "core/kan/network_state.h"
+#include "core/kan/reshaping.h"
+#include "core/tabular/formula_network.h"
 
 namespace vitrine {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FitMemory, damping, strengths, steps, stalls)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShapeSearch, widthsLeft, mayRefine, lossBeforeRefining, memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShapeSearch, widths, current, members, mayRefine,
+                                   lossBeforeRefining, memory)
 
 namespace {
 
@@ -34,6 +39,9 @@ TableKan::TableKan(ModelSetup setup, const ModelState* saved, int fold)
 {
     if (saved != nullptr) {
         m_search = saved->structure.at("search");
+        if (const auto average = saved->nested("average")) {
+            m_average = loadNetwork(*average, widthsWith({}).front(), widthsWith({}).back());
+        }
         setHead(TableKan::loadHead(*saved), saved);
         return;
     }
@@ -42,11 +50,9 @@ TableKan::TableKan(ModelSetup setup, const ModelState* saved, int fold)
     if (settings().isAuto("hidden") && TableKan::optimiser() == Optimiser::LeastSquares) {
         const int intervals =
             settings().isAuto("grid") ? usualIntervals : settings().integer("grid");
-        m_search.widthsLeft =
-            widthsToTry(ends.front(), ends.back(), source().trainingRows(),
-                        intervals + settings().integer("order") + 1, encoding().classifies());
-        hidden = {m_search.widthsLeft.front()};
-        m_search.widthsLeft.erase(m_search.widthsLeft.begin());
+        m_search.plan(ends.front(), ends.back(), source().trainingRows(),
+                      intervals + settings().integer("order") + 1, encoding().classifies());
+        hidden = {m_search.widths.front()};
     } else if (settings().isAuto("hidden")) {
         hidden = {std::max(source().trainingRows() > 3000 ? 16 : 8, ends.back())};
     }
@@ -63,8 +69,7 @@ KanNetwork TableKan::untrained(const std::vector<int>& hidden) const
     }
     requireRoomFor(widthsWith(hidden), resolved.integer("grid") + resolved.integer("order") + 3,
                    settings().integer("batch"));
-    auto random =
-        randomFor(setup().seed, Stream::Weights, std::reduce(hidden.begin(), hidden.end()));
+    auto random = randomFor(setup().seed, Stream::Weights, m_search.current);
     auto network = untrainedNetwork(widthsWith(hidden), resolved, random);
     auto& first = network.layers.front();
     std::ranges::fill(first.coef.values, 0);
@@ -158,36 +163,71 @@ StepResult TableKan::leastSquaresStep()
     const auto& held = examples(Part::Validation);
     const auto move = m_search.next(loss().mean(net.predict(held.features), held),
                                     net.layers.front().shape.intervals, all.features.rows);
-    if (move.kind == ShapeSearch::Move::Refine) {
-        placeGrids(net, all.features, {move.size, 1});
+    using enum ShapeSearch::Move;
+    if (const int before = m_search.membersBefore(); before >= 0 && move != Continue) {
+        m_average = m_average ? blended(*m_average, net, 1.0 / (before + 1)) : net;
+        net = *m_average;
     }
-    setHead(
-        headOf(move.kind == ShapeSearch::Move::Widen ? untrained({move.size}) : std::move(net)));
-    return {trainingLoss, move.kind == ShapeSearch::Move::Stop};
+    if (move == Refine) {
+        placeGrids(net, all.features, {2 * net.layers.front().shape.intervals, 1});
+    } else if (move == StartNext) {
+        m_search.startNext();
+        net = untrained({m_search.widths.at(m_search.current)});
+    }
+    setHead(headOf(std::move(net)));
+    return {trainingLoss, move == Stop};
 }
 
 void TableKan::finishStretch()
 {
+    if (m_average && m_search.membersBefore() >= 0) {
+        setHead(headOf(*m_average));
+    }
     TableModel::finishStretch();
-    m_search = {{}, false, 0, {.strengths = m_search.memory.strengths}};
+    endSearch();
+}
+
+void TableKan::endSearch()
+{
+    m_search = {.widths = {}, .memory = {.strengths = m_search.memory.strengths}};
+    m_average.reset();
 }
 
 std::optional<std::string> TableKan::edit(const Command& command, const Progress& progress)
 {
-    auto edited = editNetwork(*this, setup(), command, progress);
+    const auto use = command.as<UseFormula>();
+    auto edited = use ? EditedNetwork{networkFor(use->formula), "Use the formula"}
+                      : editNetwork(*this, setup(), command, progress);
     if (!edited) {
         return std::nullopt;
     }
     setHead(headOf(std::move(edited->network)));
     forgetEarlierStates();
-    m_search = {{}, false, 0, {.strengths = m_search.memory.strengths}};
+    endSearch();
     return edited->label;
+}
+
+KanNetwork TableKan::networkFor(const std::string& formula) const
+{
+    if (encoding().classifies() || encoding().targets.size() > 1) {
+        throw Error("A formula can stand for one target only, which must be a number.");
+    }
+    const auto features = featureAxes();
+    Vocabulary vocabulary{std::vector<std::string>(features.size())};
+    std::ranges::transform(features, vocabulary.names.begin(), &Axis::name);
+    return networkOf(parseFormula(formula, vocabulary), features, outputAxes().front(),
+                     network().layers.front().shape, probe());
 }
 
 ModelState TableKan::state(Contents contents) const
 {
     auto state = TableModel::state(contents);
     state.structure["search"] = m_search;
+    if (m_average) {
+        ModelState average;
+        storeNetwork(*m_average, average);
+        state.nest("average", average);
+    }
     return state;
 }
 

@@ -28,16 +28,20 @@ protected:
     std::unique_ptr<TableModel> untrainedOnFold(int fold) const override;
     Optimiser optimiser() const override;
     StepResult leastSquaresStep() override;
+    bool isCandidate() const override { return m_search.membersBefore() < 0; }
     std::vector<int> usedInputs() const override;
 
 private:
     std::unique_ptr<Head> headOf(KanNetwork network) const;
     std::vector<int> inputsOf(const std::vector<int>& features) const;
+    KanNetwork networkFor(const std::string& formula) const;
+    void endSearch();
     KanNetwork untrained(const std::vector<int>& hidden) const;
     /// A formula's constants come from rows without gaps.
     Examples fittingExamples(const KanNetwork& network, int mostRows) const;
 
     ShapeSearch m_search;
+    std::optional<KanNetwork> m_average; ///< of the members so far
 };
 
 } // namespace vitrine

@@ -7,7 +7,6 @@
 namespace vitrine {
 namespace {
 
-const std::string bestPrefix = "best.";
 constexpr int monitoredRows = 5000;
 
 } // namespace
@@ -21,15 +20,8 @@ TableModel::TableModel(ModelSetup setup, const ModelState* saved, int fold)
     }
     m_isFresh = saved->structure.at("fresh");
     m_crossValidation = saved->structure.at("crossValidation");
-    if (saved->structure.contains("best")) {
-        m_lowestLoss = saved->structure.at("lowestLoss");
-        m_best = {saved->structure.at("best"), {}};
-        for (const auto& [name, array] : saved->arrays) {
-            if (name.starts_with(bestPrefix)) {
-                m_best->arrays[name.substr(bestPrefix.size())] = array;
-            }
-        }
-    }
+    m_best = saved->nested("best");
+    m_lowestLoss = saved->structure.value("lowestLoss", 0.0);
 }
 
 ModelState TableModel::state(Contents contents) const
@@ -46,11 +38,8 @@ ModelState TableModel::state(Contents contents) const
         m_adam->save(state.arrays);
     }
     if (m_best) {
-        state.structure["best"] = m_best->structure;
+        state.nest("best", *m_best);
         state.structure["lowestLoss"] = m_lowestLoss;
-        for (const auto& [name, array] : m_best->arrays) {
-            state.arrays[bestPrefix + name] = array;
-        }
     }
     return state;
 }
@@ -116,7 +105,7 @@ std::int64_t TableModel::defaultSteps() const
     if (optimiser() == Optimiser::Adam) {
         return std::clamp<std::int64_t>(5 * stepsPerEpoch(), 2000, 20'000);
     }
-    return optimiser() == Optimiser::Lbfgs ? 50 : 400;
+    return optimiser() == Optimiser::Lbfgs ? 50 : 600;
 }
 
 std::int64_t TableModel::stepsBetweenScores() const
@@ -133,7 +122,7 @@ StepResult TableModel::trainStep(const StepPlace& place)
     const auto result = optimiser() == Optimiser::Adam    ? adamStep(place)
                         : optimiser() == Optimiser::Lbfgs ? lbfgsStep(place.step)
                                                           : leastSquaresStep();
-    if ((place.step + 1) % stepsBetweenScores() == 0) {
+    if ((place.step + 1) % stepsBetweenScores() == 0 && isCandidate()) {
         keepIfBest();
     }
     return result;
@@ -210,11 +199,11 @@ void TableModel::keepIfBest()
     // A few validation rows cannot tell close states apart, and then the later one is likelier to
     // be better, since it fits the training rows more closely.
     const double doubt =
-        1 / std::sqrt(static_cast<double>(examples(Part::Validation).features.rows));
+        2 / std::sqrt(static_cast<double>(examples(Part::Validation).features.rows));
     const double now = validationLoss();
     if (!m_best || now <= m_lowestLoss * (1 + doubt)) {
         m_lowestLoss = m_best ? std::min(m_lowestLoss, now) : now;
-        m_best = ModelState{Json::object(), {}};
+        m_best = ModelState();
         m_head->save(*m_best);
     }
 }

@@ -42,6 +42,8 @@ protected:
     virtual std::unique_ptr<TableModel> untrainedOnFold(int fold) const = 0;
     virtual Optimiser optimiser() const;
     virtual StepResult leastSquaresStep();
+    /// Whether the head is one that training could end on, and not a part of a later one.
+    virtual bool isCandidate() const { return true; }
     /// The inputs that the head reads; rows with gaps elsewhere are as good as complete.
     virtual std::vector<int> usedInputs() const;
 

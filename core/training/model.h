@@ -14,8 +14,12 @@ namespace vitrine {
 
 /// A model at rest. Undo and the run file both hold these.
 struct ModelState {
-    Json structure;
-    Arrays arrays;
+    Json structure = Json::object();
+    Arrays arrays = {};
+
+    /// Keeps another state inside this one, under a name.
+    void nest(const std::string& name, const ModelState& inner);
+    std::optional<ModelState> nested(const std::string& name) const;
 };
 
 inline const Arrays* arraysOf(const ModelState* saved)

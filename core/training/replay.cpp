@@ -44,4 +44,34 @@ std::string replayScript(const Run& run)
                        script, threadCount(), fmt::join(commands, ",\n "));
 }
 
+void replay(const Run& run, int views, const Progress& progress,
+            const std::function<void(const Run&)>& watch)
+{
+    auto spec = run.spec();
+    spec.settings = run.journal().firstSettings;
+    Run again(spec, run.model().setup().device);
+    watch(again);
+    const auto share = [&] {
+        return static_cast<double>(again.record().step) / std::max<double>(1, run.record().step);
+    };
+    const auto view = [&] { return static_cast<int>(views * std::sqrt(share())); };
+    for (const auto& command : run.journal().commands) {
+        const auto training = command.as<Train>();
+        for (std::int64_t step = 0; training && step < training->steps; ++step) {
+            progress.report("Replaying", share());
+            const int before = view();
+            again.step();
+            if (view() != before) {
+                watch(again);
+            }
+        }
+        if (!training) {
+            again.apply(command, {{}, progress.stop});
+        }
+        if (!training && !command.as<Plan>()) {
+            watch(again);
+        }
+    }
+}
+
 } // namespace vitrine

@@ -141,7 +141,7 @@ std::string Run::changeSetting(const ChangeSetting& change)
     const auto& setting = m_model->settings().spec(change.key);
     const auto value = setting.checked(change.value);
     auto label = fmt::format("{} = {}", setting.label, value);
-    if ((setting.traits & SettingSpec::Live) != 0) {
+    if (setting.has(SettingSpec::Live)) {
         m_model->changeLiveSetting(change.key, value);
         m_record.marks.push_back({m_record.step, label});
         m_journal.commands.emplace_back(change);

@@ -71,7 +71,11 @@ QString durationText(double seconds)
 
 QString scoreName(const std::string& key)
 {
-    auto name = qt(key).replace('_', ' ').replace("rmse", "RMSE").replace("r2", "R²");
+    auto name = qt(key)
+                    .replace('_', ' ')
+                    .replace("rmse", "RMSE")
+                    .replace("r2", "R²")
+                    .replace("cross validated", "cross-validated");
     return name.left(1).toUpper() + name.mid(1);
 }
 
@@ -82,12 +86,25 @@ bool isShare(const std::string& key)
 
 QString scoreText(const std::string& key, double value)
 {
-    return isShare(key) ? percentText(value) : QString::number(value, 'g', 5);
+    return isShare(key)
+               ? percentText(value)
+               : QString::number(value, 'g', key.find("_r2") != key.npos && value > 0.999 ? 7 : 4);
 }
 
 int em(const QWidget* widget)
 {
     return widget->fontMetrics().height();
+}
+
+QString scoresText(const std::map<std::string, double>& scores, const QString& separator)
+{
+    QStringList texts;
+    for (const auto& [key, value] : scores) {
+        if (key != "loss" && !key.starts_with("train") && !key.starts_with("validation")) {
+            texts.append(scoreName(key) + ' ' + scoreText(key, value));
+        }
+    }
+    return texts.join(separator);
 }
 
 } // namespace vitrine

@@ -2,6 +2,7 @@
 
 #include <QLabel>
 
+#include <map>
 #include <string>
 
 /// Text for people to read. Users' own text is never taken for markup.
@@ -28,6 +29,8 @@ QString durationText(double seconds);
 /// "test_accuracy" → "Test accuracy"
 QString scoreName(const std::string& key);
 QString scoreText(const std::string& key, double value);
+/// Those of the scores that come from rows that did not steer training.
+QString scoresText(const std::map<std::string, double>& scores, const QString& separator);
 /// Whether a score is a share, to be shown in percent.
 bool isShare(const std::string& key);
 

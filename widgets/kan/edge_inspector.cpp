@@ -1,8 +1,11 @@
 #include "widgets/kan/edge_inspector.h"
 
+#include "core/base/error.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
+
+#include <QLineEdit>
 
 namespace vitrine {
 namespace {
@@ -35,6 +38,7 @@ EdgeInspector::EdgeInspector()
                             {m_plot, 3},
                             row({m_parts, m_bases, Cell::space()}),
                             {m_fits, 2},
+                            functionEditor(),
                             row({m_unfix, m_removeEdge})})));
     addWidget(panel(column({m_nodeTitle, m_nodeFacts, m_removeNode, Cell::space()})));
 
@@ -62,6 +66,26 @@ EdgeInspector::EdgeInspector()
             [this] { emit edgeRemovalRequested(m_detail.id); });
     connect(m_removeNode, &QPushButton::clicked, this,
             [this] { emit nodeRemovalRequested(m_node); });
+}
+
+QLayout* EdgeInspector::functionEditor()
+{
+    auto* field = named(new QLineEdit, "Own function",
+                        "Any formula in x. It joins the fits, and Snap all edges.");
+    auto* problem = named(plainLabel({}, QPalette::BrightText), "Own function problem");
+    field->setPlaceholderText("Try your own, such as x*exp(-x)");
+    problem->hide();
+    connect(field, &QLineEdit::returnPressed, this, [this, field, problem] {
+        try {
+            emit functionAdded(findFunction(field->text().trimmed().toStdString())->name);
+            field->clear();
+            problem->hide();
+        } catch (const Error& error) {
+            problem->setText(error.what());
+            problem->show();
+        }
+    });
+    return column({field, problem});
 }
 
 void EdgeInspector::showNothing()

@@ -25,11 +25,14 @@ signals:
     void strongestEdgeRequested();
     void fixRequested(EdgeId edge, const std::string& function);
     void unfixRequested(EdgeId edge);
+    /// The user has typed a function, which is valid, to be fitted beside the library's.
+    void functionAdded(const std::string& formula);
     void edgeRemovalRequested(EdgeId edge);
     void nodeRemovalRequested(NodeId node);
 
 private:
     void showFits();
+    QLayout* functionEditor();
     void redraw();
 
     EdgeDetail m_detail;

@@ -13,25 +13,30 @@ constexpr int notchesPerDecade = 20;
 } // namespace
 
 PrunePanel::PrunePanel()
-    : m_slider(named(new QSlider(Qt::Horizontal), "Prune threshold",
+    : m_parts(named(new QComboBox, "Pruned parts",
+                    "Judge single edges, or whole hidden nodes or inputs.")),
+      m_slider(named(new QSlider(Qt::Horizontal), "Prune threshold",
                      "Edges less important than this go. The diagram shows them in red.")),
       m_threshold(plainLabel()), m_preview(named(plainLabel(), "Prune preview")),
       m_apply(button("Prune", "Remove the red edges. Undo brings them back."))
 {
     auto* automatic =
         button("Prune automatically", "Remove as much as the validation score allows.");
+    m_parts->addItems({"edges", "nodes", "inputs"});
     m_slider->setRange(-4 * notchesPerDecade, notchesPerDecade / 2);
     m_slider->setValue(-3 * notchesPerDecade / 2);
     m_slider->setPageStep(notchesPerDecade / 2);
-    setLayout(column({headingLabel("Prune weak edges"), m_threshold, m_slider, m_preview,
-                      row({m_apply, automatic})}));
+    setLayout(column({row({{headingLabel("Prune weak"), 1}, m_parts}), m_threshold, m_slider,
+                      m_preview, row({m_apply, automatic})}));
     showThreshold();
     connect(m_slider, &QSlider::valueChanged, this, [this] {
         showThreshold();
         emit thresholdChanged();
     });
-    connect(m_apply, &QPushButton::clicked, this, [this] { emit pruneRequested(threshold()); });
-    connect(automatic, &QPushButton::clicked, this, [this] { emit pruneRequested(-1); });
+    connect(m_parts, &QComboBox::activated, this, &PrunePanel::thresholdChanged);
+    connect(m_apply, &QPushButton::clicked, this,
+            [this] { emit pruneRequested(threshold(), parts()); });
+    connect(automatic, &QPushButton::clicked, this, [this] { emit pruneRequested(-1, parts()); });
 }
 
 double PrunePanel::threshold() const

@@ -2,6 +2,7 @@
 
 #include "core/kan/picture.h"
 
+#include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
 #include <QSlider>
@@ -15,16 +16,19 @@ public:
     PrunePanel();
 
     double threshold() const;
+    /// "edges", "nodes" or "inputs"
+    std::string parts() const { return m_parts->currentText().toStdString(); }
     void setPreview(const PrunePreview& preview);
 
 signals:
     void thresholdChanged();
     /// A negative threshold leaves the choice to the validation score.
-    void pruneRequested(double threshold);
+    void pruneRequested(double threshold, const std::string& parts);
 
 private:
     void showThreshold();
 
+    QComboBox* m_parts;
     QSlider* m_slider;
     QLabel* m_threshold;
     QLabel* m_preview;

@@ -5,7 +5,7 @@
 
 namespace vitrine {
 
-ReshapePanel::ReshapePanel()
+ReshapePanel::ReshapePanel(bool canRefit)
 {
     const auto action = [this](const QString& text, const QString& tooltip, auto emitter) {
         auto* made = button(text, tooltip);
@@ -16,7 +16,9 @@ ReshapePanel::ReshapePanel()
         headingLabel("Make it a formula"),
         row({action("Snap all edges",
                     "Replace every spline with the simplest function that fits it.",
-                    &ReshapePanel::snapRequested)}),
+                    &ReshapePanel::snapRequested),
+             action("Refit", "Fit every constant and spline together.",
+                    &ReshapePanel::refitRequested)}),
         headingLabel("Give it more room"),
         mutedLabel("These leave the predictions as they are; train afterwards."),
         row({action("Refine grids", "Double the pieces of every spline.",
@@ -30,6 +32,7 @@ ReshapePanel::ReshapePanel()
         row({action("Add layer", "Add a layer at the end that passes each output through.",
                     &ReshapePanel::layerRequested)}),
     }));
+    findChild<QPushButton*>("Refit")->setVisible(canRefit);
 }
 
 } // namespace vitrine

@@ -8,10 +8,11 @@ namespace vitrine {
 class ReshapePanel : public QWidget {
     Q_OBJECT
 public:
-    ReshapePanel();
+    explicit ReshapePanel(bool canRefit);
 
 signals:
     void snapRequested();
+    void refitRequested();
     void refineRequested();
     void gridUpdateRequested();
     void nodeRequested(bool product);

@@ -11,13 +11,16 @@
 
 namespace vitrine {
 
-SettingsForm::SettingsForm(const SettingSpecs& specs)
+SettingsForm::SettingsForm(const SettingSpecs& specs, Subject subject)
 {
     auto* usual = new QFormLayout;
     auto* rare = new QFormLayout;
     rare->setContentsMargins({});
     for (const auto& spec : specs) {
-        addEditor(spec, (spec.traits & SettingSpec::Rare) != 0 ? *rare : *usual);
+        if (spec.has(SettingSpec::Data) == (subject == Subject::Data) &&
+            !spec.has(SettingSpec::ByColumn)) {
+            addEditor(spec, spec.has(SettingSpec::Rare) ? *rare : *usual);
+        }
     }
     auto* folded = panel(rare);
     folded->hide();
@@ -80,9 +83,10 @@ void SettingsForm::addEditor(const SettingSpec& spec, QFormLayout& form)
         editor = field;
     }
 
-    const bool live = (spec.traits & SettingSpec::Live) != 0;
-    const auto help = asTooltip(qt(spec.help) + (live ? "\nIt can change while training."
-                                                      : "\nChanging it starts the model afresh."));
+    const auto help = asTooltip(qt(spec.help) + (spec.has(SettingSpec::Data) ? ""
+                                                 : spec.has(SettingSpec::Live)
+                                                     ? "\nIt can change while training."
+                                                     : "\nChanging it starts the model afresh."));
     editor->setMinimumWidth(4 * em(this));
     form.addRow(qt(spec.label), named(editor, qt(spec.key), help));
     editor->setAccessibleName(qt(spec.label));

@@ -13,7 +13,10 @@ namespace vitrine {
 class SettingsForm : public QWidget {
     Q_OBJECT
 public:
-    explicit SettingsForm(const SettingSpecs& specs);
+    enum class Subject { Model, Data };
+
+    /// Shows those of the settings that are about `subject`.
+    SettingsForm(const SettingSpecs& specs, Subject subject);
 
     /// Leaves alone a field that the user is typing in.
     void setValues(const SettingValues& values);

@@ -21,7 +21,8 @@ QString statusText(const RunRecord& record, const QString& activity)
 SetupPanel::SetupPanel(const SettingSpecs& specs)
     : m_title(headingLabel({}, 1.25)), m_facts(mutedLabel()),
       m_status(named(plainLabel(), "Status")), m_progress(new QProgressBar),
-      m_scores(named(headingLabel({}), "Scores")), m_form(new SettingsForm(specs)),
+      m_scores(named(headingLabel({}), "Scores")),
+      m_form(new SettingsForm(specs, SettingsForm::Subject::Model)),
       m_history(named(new QListWidget, "History", "Click an entry to go back to it."))
 {
     m_progress->setTextVisible(false);
@@ -50,14 +51,8 @@ void SetupPanel::setSnapshot(const Snapshot& snapshot, const QString& activity)
                      " parameters");
     m_status->setText(statusText(record, activity));
     m_progress->setValue(qRound(m_progress->maximum() * record.stretch.fraction()));
-    QStringList scores;
-    for (const auto& [key, value] : record.scores) {
-        if (key.starts_with("test_") || key.starts_with("sample_")) {
-            scores.append(scoreName(key) + ' ' + scoreText(key, value));
-        }
-    }
-    m_scores->setText(scores.join('\n'));
-    m_scores->setVisible(!scores.isEmpty());
+    m_scores->setText(scoresText(record.scores, "\n"));
+    m_scores->setVisible(!m_scores->text().isEmpty());
     m_form->setValues(snapshot.spec.settings);
     showHistory(snapshot);
 }

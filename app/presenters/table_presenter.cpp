@@ -1,0 +1,156 @@
+#include "app/presenters/presenters.h"
+#include "app/window/file_dialogs.h"
+#include "app/window/live_query.h"
+#include "core/kan/commands.h"
+#include "core/kan/kan_model.h"
+#include "core/tabular/code_export.h"
+#include "widgets/common/labels.h"
+#include "widgets/formula/formula_view.h"
+#include "widgets/kan/network_view.h"
+#include "widgets/table/results_view.h"
+#include "widgets/table/what_if_panel.h"
+
+#include <QApplication>
+#include <QClipboard>
+
+namespace vitrine {
+namespace {
+
+ModelFormula formulaOf(const Run& run)
+{
+    return formulaOf(run.facet<KanModel>().network(), run.facet<TablePredictor>().encoding());
+}
+
+void predictInto(RunPage& page, const QString& table, const QString& output)
+{
+    const auto write = [source = table.toStdString(),
+                        path = output.toStdString()](const Run& run, const Progress& progress) {
+        run.requireApartFromData(path);
+        requireApartFrom({source}, path);
+        const auto& model = run.facet<TablePredictor>();
+        const auto rows = model.readOther(source);
+        writeFile(path, predictionsCsv(model, rows, progress));
+        return rows.notes;
+    };
+    page.document().ask(&page, write, [&page, output](const std::vector<std::string>& notes) {
+        page.messages().showNotice(("Saved " + output + ". " + qt(notes).join(' ')).trimmed());
+    });
+}
+
+void addResults(RunPage& page)
+{
+    auto* view = new ResultsView;
+    page.addView("Results", view,
+                 "How well it predicts rows that it never saw, and which inputs it leans on.");
+    const auto* query = LiveQuery::watch(
+        view, page.document(),
+        [](const Run& run) { return resultsOf(run.facet<TablePredictor>()); },
+        [view](const TableResults& results) { view->setResults(results); });
+    QObject::connect(query, &LiveQuery::failed, &page.messages(), &MessageBar::showError);
+    QObject::connect(view, &ResultsView::predictionsRequested, &page, [&page] {
+        askWhatToOpen(
+            &page, "Choose the table to predict", "All files (*)", [&page](const QString& table) {
+                askWhereToSave(
+                    &page, "Save the predictions", "predictions.csv", "CSV table (*.csv)",
+                    [&page, table](const QString& output) { predictInto(page, table, output); });
+            });
+    });
+}
+
+void addFormula(RunPage& page)
+{
+    auto* view = new FormulaView;
+    auto& document = page.document();
+    page.addView("Formula", view, "The network as a formula, in your own names and units.");
+    auto* query = LiveQuery::create(
+        view, document,
+        [view] {
+            return [digits = view->digits()](const Run& run) {
+                const auto formula = formulaOf(run);
+                return std::pair(formula, run.facet<KanModel>().hasData()
+                                              ? roundedScores(formula, digits,
+                                                              run.facet<TablePredictor>().data())
+                                              : Scores());
+            };
+        },
+        [view](const auto& scored) { view->setFormula(scored.first, scored.second); });
+    QObject::connect(query, &LiveQuery::failed, view, &FormulaView::setProblem);
+    QObject::connect(view, &FormulaView::digitsChanged, query, &LiveQuery::refresh);
+    QObject::connect(view, &FormulaView::simplifyRequested, view, [&document] {
+        document.pause();
+        document.apply(Prune());
+        document.apply(SnapAll());
+    });
+
+    const auto withText = [view, &document](Language language,
+                                            const std::function<void(const std::string&)>& then) {
+        const auto write = [language, digits = view->digits()](const Run& run) {
+            return language == Language::Python || language == Language::C
+                       ? exportCode(run.facet<KanModel>().network(),
+                                    run.facet<TablePredictor>().encoding(), language)
+                       : formulaOf(run).printed(language, digits) + '\n';
+        };
+        document.ask(view, write, then);
+    };
+    QObject::connect(view, &FormulaView::copyRequested, view, [withText, &page](Language language) {
+        withText(language, [&page](const std::string& text) {
+            QApplication::clipboard()->setText(qt(text));
+            page.messages().showNotice("Copied.");
+        });
+    });
+    QObject::connect(view, &FormulaView::saveRequested, view, [withText, &page](Language language) {
+        const auto extension = QStringList{"txt", "py", "c", "tex"}.at(static_cast<int>(language));
+        withText(language, [&page, extension](const std::string& text) {
+            exportFile(page.messages(), "formula." + extension, "Source (*." + extension + ")",
+                       [text](const std::string& path) { writeFile(path, text); });
+        });
+    });
+}
+
+void addWhatIf(RunPage& page, const Encoding& encoding)
+{
+    using NodeValues = std::vector<std::vector<double>>;
+    auto* panel = new WhatIfPanel(encoding.inputs);
+    auto* diagram = page.findChild<NetworkView*>();
+    page.addInspector("What if", panel);
+    auto* query = LiveQuery::create(
+        panel, page.document(),
+        [panel] {
+            return [values = panel->values()](const Run& run) {
+                std::pair result(whatIf(run.facet<TablePredictor>(), values), NodeValues());
+                if (const auto* kan = run.find<KanModel>()) {
+                    for (auto& column : kan->network().activations(result.first.features)) {
+                        result.second.push_back(std::move(column.values));
+                    }
+                }
+                return result;
+            };
+        },
+        [panel, diagram](const std::pair<WhatIf, NodeValues>& result) {
+            panel->setPrediction(result.first);
+            if (diagram != nullptr) {
+                diagram->setMarkers(result.second);
+            }
+        });
+    QObject::connect(panel, &WhatIfPanel::valuesChanged, query, &LiveQuery::refresh);
+    if (diagram != nullptr) {
+        QObject::connect(query, &LiveQuery::hidden, diagram,
+                         [diagram] { diagram->setMarkers({}); });
+    }
+}
+
+} // namespace
+
+void presentTable(RunPage& page)
+{
+    withFacet<TablePredictor>(page, std::mem_fn(&TablePredictor::encoding),
+                              [&page](const Encoding& encoding) {
+                                  addResults(page);
+                                  if (page.findChild<NetworkView*>() != nullptr) {
+                                      addFormula(page);
+                                  }
+                                  addWhatIf(page, encoding);
+                              });
+}
+
+} // namespace vitrine

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/discovery/form_fit.h"
+
+#include <functional>
+#include <map>
+
+namespace vitrine {
+
+/// Keeps the best few forms of each length, and climbs from them in random directions.
+class Explorer {
+public:
+    Explorer(const Units& units, std::vector<Builtin> functions, std::uint64_t seed);
+
+    /// Refits what it has kept to other rows, or to another scale of errors.
+    void useSample(Sample sample);
+    void offer(Fitted fit);
+
+    /// Some short climbs, side by side. The result depends only on the seed and on how many rounds
+    /// came before, unless `mustStop` cuts the round short.
+    void climbRound(const std::function<bool()>& mustStop);
+
+    /// Each form that no shorter one beats, the shortest first.
+    std::vector<Fitted> front() const;
+    /// The `count` with the shortest description on the sample.
+    std::vector<Fitted> shortest(int count) const;
+
+private:
+    struct Entry {
+        Fitted fit;
+        std::string signature;
+    };
+
+    std::vector<Fitted> climb(std::uint64_t index, const std::vector<Fitted>& leaders,
+                              const std::function<bool()>& mustStop) const;
+
+    const Units& m_units;
+    std::vector<Builtin> m_functions;
+    std::uint64_t m_seed;
+    std::optional<Sample> m_sample;
+    std::map<int, std::vector<Entry>> m_kept; ///< by length, the lowest loss first
+    std::vector<Fitted> m_starts;
+    std::uint64_t m_climbs = 0;
+};
+
+} // namespace vitrine

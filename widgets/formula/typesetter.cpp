@@ -1,0 +1,204 @@
+#include "widgets/formula/typesetter.h"
+
+#include <QFontMetricsF>
+#include <QPainterPathStroker>
+
+#include <span>
+
+namespace vitrine {
+namespace {
+
+using Kind = Notation::Kind;
+
+class Typesetter {
+public:
+    Typesetter(QFont font, const QStringList& variables)
+        : m_font(std::move(font)), m_variables(variables), m_unit(QFontMetricsF(m_font).height())
+    {
+    }
+
+    Typeset text(const QString& words, bool italic = false) const
+    {
+        auto font = m_font;
+        font.setItalic(italic);
+        Typeset result{
+            {}, QFontMetricsF(font).horizontalAdvance(words), 0.72 * m_unit, 0.2 * m_unit};
+        result.ink.addText(0, 0, font, words);
+        return result;
+    }
+
+    /// A term with the sign that joins it to the one before.
+    Typeset joinedTerm(const Notation& term, bool first) const
+    {
+        const bool subtracted = !first && term.kind == Kind::Negative;
+        auto result = text(first ? "" : subtracted ? " − " : " + ");
+        result.append(set(subtracted ? term.parts[0] : term));
+        return result;
+    }
+
+    Typeset set(const Notation& notation) const
+    {
+        Typeset result;
+        switch (notation.kind) {
+        case Kind::Number:
+            return number(QString::fromStdString(notation.text));
+        case Kind::Variable:
+            return text(m_variables.value(notation.index), true);
+        case Kind::Pi:
+            return text("π", true);
+        case Kind::Terms:
+            for (const auto& term : notation.parts) {
+                result.append(joinedTerm(term, &term == notation.parts.data()));
+            }
+            break;
+        case Kind::Factors:
+            for (const auto& factor : notation.parts) {
+                result.append(text(&factor == notation.parts.data() ? "" : "·"));
+                result.append(set(factor));
+            }
+            break;
+        case Kind::Negative:
+            result = text("−");
+            result.append(set(notation.parts[0]));
+            break;
+        case Kind::Fraction:
+            return m_inScript ? slashed(notation)
+                              : fraction(set(notation.parts[0]), set(notation.parts[1]));
+        case Kind::Power:
+            return raised(set(notation.parts[0]), script().set(notation.parts[1]));
+        case Kind::Root:
+            return root(set(notation.parts[0]));
+        case Kind::Call:
+            result = text(QString::fromStdString(notation.text));
+            [[fallthrough]];
+        case Kind::Brackets:
+            result.append(bracketed(set(notation.parts[0])));
+            break;
+        }
+        return result;
+    }
+
+private:
+    Typesetter script() const
+    {
+        auto font = m_font;
+        font.setPointSizeF(0.7 * font.pointSizeF());
+        Typesetter smaller(font, m_variables);
+        smaller.m_inScript = true;
+        return smaller;
+    }
+
+    QPainterPath stroked(const QPainterPath& line) const
+    {
+        QPainterPathStroker stroker;
+        stroker.setWidth(m_unit / 18);
+        return stroker.createStroke(line);
+    }
+
+    Typeset number(const QString& digits) const
+    {
+        if (!digits.contains('e')) {
+            return text(digits);
+        }
+        return raised(
+            text(digits.section('e', 0, 0) + "×10"),
+            script().text(QString::number(digits.section('e', 1).toInt()).replace('-', "−")));
+    }
+
+    Typeset raised(Typeset base, const Typeset& exponent) const
+    {
+        base.append(exponent, base.ascent - 0.35 * m_unit);
+        return base;
+    }
+
+    Typeset slashed(const Notation& notation) const
+    {
+        Typeset result;
+        for (const auto& part : notation.parts) {
+            const bool loose =
+                part.kind == Kind::Terms || (part.kind == Kind::Factors && result.width > 0);
+            result.append(text(result.width > 0 ? "/" : ""));
+            result.append(loose ? bracketed(set(part)) : set(part));
+        }
+        return result;
+    }
+
+    Typeset fraction(const Typeset& above, const Typeset& below) const
+    {
+        const double axis = 0.28 * m_unit;
+        const double gap = 0.12 * m_unit;
+        const double width = std::max(above.width, below.width) + 4 * gap;
+        Typeset result{above.ink.translated((width - above.width) / 2, -axis - gap - above.descent),
+                       width, axis + gap + above.descent + above.ascent,
+                       gap + below.ascent + below.descent - axis};
+        result.ink.addPath(
+            below.ink.translated((width - below.width) / 2, gap + below.ascent - axis));
+        result.ink.addRect(gap, -axis - m_unit / 36, width - 2 * gap, m_unit / 18);
+        return result;
+    }
+
+    Typeset root(const Typeset& inside) const
+    {
+        const double top = -inside.ascent - 0.1 * m_unit;
+        const double lead = 0.6 * m_unit;
+        QPainterPath sign({0.05 * m_unit, inside.descent - 0.4 * m_unit});
+        sign.lineTo(0.25 * m_unit, inside.descent);
+        sign.lineTo(0.5 * m_unit, top);
+        sign.lineTo(lead + inside.width, top);
+        Typeset result{stroked(sign), lead, 0.1 * m_unit - top, inside.descent};
+        result.append(inside);
+        result.width += 0.1 * m_unit;
+        return result;
+    }
+
+    Typeset bracketed(const Typeset& inside) const
+    {
+        const auto bracket = [&](double tips, double belly) {
+            QPainterPath curve({tips * m_unit, -inside.ascent});
+            curve.quadTo(belly * m_unit, (inside.descent - inside.ascent) / 2, tips * m_unit,
+                         inside.descent);
+            return Typeset{stroked(curve), 0.38 * m_unit, inside.ascent + 0.04 * m_unit,
+                           inside.descent + 0.04 * m_unit};
+        };
+        auto result = bracket(0.3, -0.06);
+        result.append(inside);
+        result.append(bracket(0.08, 0.44));
+        return result;
+    }
+
+    QFont m_font;
+    const QStringList& m_variables;
+    double m_unit;
+    bool m_inScript = false;
+};
+
+} // namespace
+
+void Typeset::append(const Typeset& other, double lift)
+{
+    ink.addPath(other.ink.translated(width, -lift));
+    ink.setFillRule(Qt::WindingFill);
+    width += other.width;
+    ascent = std::max(ascent, other.ascent + lift);
+    descent = std::max(descent, other.descent - lift);
+}
+
+std::vector<Typeset> typesetEquation(const QString& name, const Notation& formula,
+                                     const QStringList& variables, const QFont& font, double width)
+{
+    const Typesetter typesetter(font, variables);
+    std::vector lines{typesetter.text(name, true)};
+    lines.back().append(typesetter.text(" = "));
+    const auto terms =
+        formula.kind == Kind::Terms ? std::span(formula.parts) : std::span(&formula, 1);
+    for (const auto& term : terms) {
+        const auto piece = typesetter.joinedTerm(term, &term == terms.data());
+        if (lines.back().width + piece.width > width) {
+            lines.push_back(typesetter.text("    "));
+        }
+        lines.back().append(piece);
+    }
+    return lines;
+}
+
+} // namespace vitrine
