@@ -4,7 +4,7 @@ find_library(CGIF_LIBRARY cgif REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(vitrine_app STATIC ${sources})
-set_target_properties(vitrine_app PROPERTIES AUTOMOC ON)
+set_target_properties(vitrine_app PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${sources}")
 target_link_libraries(vitrine_app
     PUBLIC vitrine_widgets Qt6::Network
     PRIVATE CLI11::CLI11 ${CGIF_LIBRARY})

@@ -169,12 +169,15 @@ bool Discovery::isSettled() const
     if (leader == nullptr) {
         return false;
     }
-    // An exact fit gets a little longer only if it looks as if it could be shorter. One that is
-    // exact but for the rounding of a file's digits has to hold its lead for a while.
+    // The longer an exact formula is, the longer the search goes on for a shorter one. One that is
+    // exact but for the rounding of a file's digits has to hold its lead for longer still.
     const double error = std::max(leader->fit.loss, leader->candidate.validationError);
-    const int patience = error < 1e4 * exactLoss ? (termCount(leader->fit.form) <= 3 ? 0 : 3)
-                         : error < 1e-11         ? 60
-                                                 : INT_MAX;
+    const int patience = error < 1e4 * exactLoss
+                             ? (termCount(leader->fit.form) == 1
+                                    ? 0
+                                    : std::clamp(leader->candidate.complexity - 8, 1, 30))
+                         : error < 1e-11 ? 100
+                                         : INT_MAX;
     return m_rounds - m_lastGain >= patience;
 }
 

@@ -7,16 +7,10 @@
 namespace vitrine {
 namespace {
 
-double knob(const char* name, double usual)
-{
-    const char* v = std::getenv(name);
-    return v ? std::atof(v) : usual;
-}
-
 constexpr double searchFreeCost = 4;
 constexpr double natsPerShelf = 3;
 constexpr std::size_t keptPerShelf = 4;
-const double longestForm = knob("K_LONG", 75);
+constexpr double longestForm = 80;
 constexpr int climbsPerRound = 12;
 
 template <class T>
@@ -104,17 +98,17 @@ std::vector<Fitted> Explorer::shortest(int count) const
 std::vector<Fitted> Explorer::climb(std::uint64_t index, const std::vector<Fitted>& leaders,
                                     const std::function<bool()>& mustStop) const
 {
-    static const int usualTries = knob("K_TRIES", 40);
-    static const int freshTries = knob("K_FRESH", 120);
-    static const int mostTerms = knob("K_TERMS", 14);
+    constexpr int usualTries = 40;
+    constexpr int freshTries = 120;
+    constexpr int mostTerms = 14;
     const auto& sample = m_sample.value();
     auto random = randomFor(m_seed, Stream::Step, index);
     // Counting few rows' worth of evidence keeps a climb simple while it is still far off.
-    const Judge judge{m_units,
-                      std::min<double>(sample.rows, anyOf<double>({knob("K_EV", 6), 12, 24, 48,
-                                                                   index % 8 == 2 ? 1e9 : 12},
-                                                                  random)),
-                      searchFreeCost};
+    const Judge judge{
+        m_units,
+        std::min<double>(sample.rows,
+                         anyOf<double>({6, 12, 24, 48, index % 8 == 2 ? 1e9 : 12}, random)),
+        searchFreeCost};
     const auto place = index % 4;
     auto current = anyOf(place == 0 ? m_starts : leaders, random);
     if (place == 1) {
@@ -126,18 +120,19 @@ std::vector<Fitted> Explorer::climb(std::uint64_t index, const std::vector<Fitte
         current = std::ranges::min(leaders, {}, judge);
     }
     std::vector<Fitted> found;
-    for (int tries = place == 0 ? freshTries : usualTries;
-         tries > 0 && current.loss > exactLoss && !mustStop(); --tries) {
+    for (int tries = place == 0 ? freshTries : usualTries; tries > 0 && !mustStop(); --tries) {
         auto form = mutated(current.form, sample, m_units, m_functions, random);
         if (termCount(form) > mostTerms) {
             continue;
         }
         auto child = fitted(std::move(form), sample, 5, 0.02);
-        if (child.loss < 4 * current.loss) {
+        if (child.loss < 4 * current.loss ||
+            (child.loss < 1e-4 && termCount(child.form) <= termCount(current.form))) {
             child = fitted(std::move(child.form), sample, 12, 0.02);
         }
         const bool shrank = termCount(child.form) <= termCount(current.form);
-        if (!(child.loss < current.loss * (shrank ? 1.5 : std::exp(-4 / judge.rows)))) {
+        if (!(child.loss + exactLoss <
+              (current.loss + exactLoss) * (shrank ? 1.5 : std::exp(-4 / judge.rows)))) {
             continue;
         }
         if (child.loss < current.loss / 10) {

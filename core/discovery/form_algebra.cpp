@@ -187,7 +187,8 @@ bool rearrangeOnce(Form& form, const Units& units)
                         Term{{std::pow(units.inputs[power.input], power.exponent.value), false},
                              {power}});
                 if ((!units.isSigned[power.input] || isWhole(factor->exponent)) &&
-                    power.exponent.value < 0 && size(trial) < before) {
+                    power.exponent.value < 0 &&
+                    size(trial) < before + (isWhole(factor->exponent) ? 1 : 0)) {
                     form = std::move(trial);
                     return true;
                 }

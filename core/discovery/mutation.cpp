@@ -52,7 +52,7 @@ public:
         } else if (roll < 0.88) {
             replaceFactor(term);
         } else if (roll < 0.94) {
-            changeExponent(term);
+            adjust(term);
         } else if (sum.size() > 1) {
             sum.erase(sum.begin() + (&term - sum.data()));
         } else {
@@ -254,8 +254,9 @@ private:
 
     Factor function()
     {
-        const auto chosen = chance(0.6) ? pick<Builtin>({Builtin::Sin, Builtin::Sin, Builtin::Exp})
-                                        : pick(m_functions);
+        const auto chosen = chance(0.75) ? pick<Builtin>({Builtin::Sin, Builtin::Sin, Builtin::Sin,
+                                                          Builtin::Exp, Builtin::Exp, Builtin::Log})
+                                         : pick(m_functions);
         if (chosen == Builtin::Sin || chosen == Builtin::Cos || !allows(chosen)) {
             return wave();
         }
@@ -342,6 +343,10 @@ private:
                                    : chance(0.5) ? difference()
                                                  : binomial());
         }
+        if (!term.factors.empty() && chance(0.3)) {
+            term.powers.resize(chance(0.5) ? 0 : term.powers.size());
+            term.factors.push_back(wave());
+        }
         term.coefficient = {1, true};
         term.coefficient.value = sign() * logUniform(0.01, 0.3) * size / peakOf({term});
         sum.push_back(std::move(term));
@@ -399,11 +404,17 @@ private:
         }
     }
 
-    void changeExponent(Term& term)
+    void adjust(Term& term)
     {
         if (!term.factors.empty() && chance(0.5)) {
             auto& factor = term.factors[below(term.factors.size())];
-            factor.exponent = {pick<double>({1, -1, 2, -2, 0.5, -0.5})};
+            if (chance(0.5)) {
+                factor.exponent = {pick<double>({1, -1, 2, -2, 0.5, -0.5})};
+            } else {
+                factor.function = chance(0.5) || m_functions.empty()
+                                      ? std::nullopt
+                                      : std::optional(pick(m_functions));
+            }
         } else {
             raise(term, anInput(), sign());
         }

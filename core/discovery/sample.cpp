@@ -36,6 +36,8 @@ Units::Units(const Matrix& x, std::span<const double> y) : target(typicalSize(y)
 ErrorScale ErrorScale::fittedTo(std::span<const double> predicted, std::span<const double> actual)
 {
     constexpr double normalSquaredMedian = 0.455;
+    // Among errors that are all tiny, the larger ones are misfit or rounding and not bad rows.
+    constexpr double tiny = 1e-3;
     const auto count = static_cast<double>(actual.size());
     const bool oneSign = std::ranges::min(actual) > 0 || std::ranges::max(actual) < 0;
     const auto errorsUnder = [&](const ErrorScale& scale) {
@@ -51,10 +53,11 @@ ErrorScale ErrorScale::fittedTo(std::span<const double> predicted, std::span<con
         ErrorScale scale{knee};
         const auto squares = errorsUnder(scale);
         const double usual = median(squares) / normalSquaredMedian;
+        const double leastOutlier = tiny * std::min(1.0, knee);
         if (count >= 30 &&
             std::ranges::count_if(squares, [=](double s) { return s > 64 * usual; }) >
                 0.005 * count &&
-            usual > 0) {
+            usual > leastOutlier * leastOutlier) {
             scale.outlier = std::exp2(std::round(std::log2(2 * std::sqrt(usual))));
         }
         // The negative log-likelihood, with the density of each value under the change of scale.

@@ -30,7 +30,12 @@ std::vector<NiceNumber> niceNumbersNear(double value, double tolerance, bool wit
         const double multiple = value / NiceNumber{1, 1, piPower}.value();
         for (const int denominator : {1, 2, 3, 4, 5, 6, 8, 9, 12, 16, 20, 32}) {
             const double numerator = std::round(multiple * denominator);
-            const double most = piPower == 0 && denominator == 1 ? 1e6 : denominator > 6 ? 9 : 16;
+            // Beyond these, a decimal reads better.
+            const double most = piPower != 0           ? (denominator > 6 ? 9 : 16)
+                                : denominator == 1     ? 1e6
+                                : denominator % 3 == 0 ? 8
+                                : denominator == 2     ? 5
+                                                       : 3;
             const bool usual = piPower != 0 ? withPi && numerator != 0 : denominator < 20;
             if (!usual || !(std::abs(numerator) <= most)) {
                 continue;

@@ -178,6 +178,30 @@ Expression factoredSum(Expression node)
     return product(std::move(outside));
 }
 
+double roundedTo(double value, int digits)
+{
+    return parseNumber(fmt::format("{:.{}g}", value, digits)).value_or(value);
+}
+
+/// -1/(1 - u) reads better as 1/(u - 1).
+Expression withoutLeadingMinus(Expression node)
+{
+    if (!node.is(Kind::Product) || splitCoefficient(node).first > 0) {
+        return node;
+    }
+    for (auto& factor : node.operands) {
+        const auto [base, p] = splitExponent(factor);
+        if (base.is(Kind::Sum) && std::abs(std::fmod(p, 2)) == 1 &&
+            std::ranges::any_of(base.operands, [](const Expression& term) {
+                return splitCoefficient(term).first < 0;
+            })) {
+            factor = power(affine(-1, base), number(p));
+            return affine(-1, product(node.operands));
+        }
+    }
+    return node;
+}
+
 void collectNumbers(Expression& expression, std::vector<double*>& numbers)
 {
     if (expression.is(Kind::Number)) {
@@ -222,9 +246,12 @@ Expression tidied(const Expression& expression, const Matrix& rows)
             if (agrees()) {
                 continue;
             }
-            const auto nice = niceNumbersNear(was, 1e-8 * std::abs(was));
-            *value = nice.empty() ? was : nice.front().value();
-            *value = *value == was || agrees() ? *value : was;
+            std::vector<double> neater;
+            std::ranges::transform(niceNumbersNear(was, 1e-8 * std::abs(was)),
+                                   std::back_inserter(neater), &NiceNumber::value);
+            neater.push_back(roundedTo(was, 8));
+            const auto fits = [&](double other) { return (*value = other) == was || agrees(); };
+            *value = std::ranges::any_of(neater, fits) ? *value : was;
         }
         result = normalised(result);
     }
@@ -238,7 +265,7 @@ Expression rounded(const Expression& expression, int digits)
     collectNumbers(result, numbers);
     for (double* value : numbers) {
         if (digits > 0 && !niceForm(*value)) {
-            *value = parseNumber(fmt::format("{:.{}g}", *value, digits)).value_or(*value);
+            *value = roundedTo(*value, digits);
         }
     }
     return transformed(result, std::identity());
@@ -246,7 +273,8 @@ Expression rounded(const Expression& expression, int digits)
 
 Expression factored(const Expression& expression)
 {
-    return transformed(expression, factoredSum);
+    return transformed(
+        expression, [](const Expression& node) { return withoutLeadingMinus(factoredSum(node)); });
 }
 
 int operationCount(const Expression& expression)

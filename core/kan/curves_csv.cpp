@@ -20,7 +20,7 @@ std::string curvesCsv(const NetworkPicture& picture)
         const auto x = evenlySpaced(from.range, EdgePicture::points);
         for (int p = 0; p < EdgePicture::points; ++p) {
             fmt::format_to(std::back_inserter(csv), "{},{},{:.7g}\n", start, from.axis.toUser(x[p]),
-                           edge.curve[p] * (to.arity == 1 ? to.axis.scale : 1));
+                           edge.curve[p] * (to.arity == 1 ? to.axis.scale : 1) + edge.level);
         }
     }
     return csv;

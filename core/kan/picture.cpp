@@ -41,6 +41,21 @@ std::vector<Axis> axesOf(const KanModel& model, const KanNetwork& network, int c
     return axes;
 }
 
+/// EdgePicture::level for the edges into each sum.
+std::vector<double> levelsOf(const KanLayer& layer, const std::vector<Axis>& nodes)
+{
+    std::vector<int> edges(layer.sums());
+    forLiveEdges(layer, [&](int, int o) { ++edges[o]; });
+    std::vector<double> levels;
+    for (const int node : layer.nodeOfEachSum()) {
+        const auto o = levels.size();
+        levels.push_back(edges[o] == 1 && layer.arity[node] == 1
+                             ? nodes[node].offset + nodes[node].scale * layer.bias[o]
+                             : 0);
+    }
+    return levels;
+}
+
 /// The range of the values, or of the grid if they are all alike.
 Interval rangeToDraw(const std::vector<double>& values, const KanLayer& layer, int input)
 {
@@ -104,6 +119,7 @@ NetworkPicture pictureOf(const KanModel& model)
         const auto& layer = network.layers[l];
         const auto nodeOf = layer.nodeOfEachSum();
         picture.edges.reserve(picture.edges.size() + layer.mask.values.size());
+        const auto levels = levelsOf(layer, axesOf(model, network, l + 1));
         for (int i = 0; i < layer.inputs(); ++i) {
             const auto curves =
                 layer.curvesAt(i, evenlySpaced(picture.columns[l][i].range, EdgePicture::points));
@@ -115,6 +131,7 @@ NetworkPicture pictureOf(const KanModel& model)
                     kind,
                     static_cast<float>(importance.edges[l](i, o)),
                     kind == EdgeKind::Symbolic ? layer.symbolic.at({i, o}).function : nullptr});
+                edge.level = levels[o];
                 for (int p = 0; p < EdgePicture::points; ++p) {
                     edge.curve[p] = static_cast<float>(curves(p, o));
                 }
@@ -138,17 +155,20 @@ EdgeDetail detailOf(const KanModel& model, EdgeId edge,
         network.activations(probeOrGuess(model, network))[edge.layer].column(edge.input);
     const auto x = evenlySpaced(rangeToDraw(inputs, layer, edge.input), detailPoints);
 
+    const double level = levelsOf(layer, axesOf(model, network, edge.layer + 1))[edge.output];
+
     const auto toUser = [&](double value) { return from.toUser(value); };
     const auto textOf = [&](const SymbolicCurve& curve) {
         const auto u = from.logarithmic ? call(Builtin::Log, variable(0)) : variable(0);
-        return printed(normalised(affine(yScale, curve.ofUnscaled(from.offset, from.scale).of(u))),
-                       Language::Text, {"x"}, 3);
+        return printed(
+            normalised(affine(yScale, curve.ofUnscaled(from.offset, from.scale).of(u), level)),
+            Language::Text, {"x"}, 3);
     };
     const auto counts = histogram(inputs, histogramBins);
     const std::vector knots(layer.knots.row(edge.input), layer.knots.row(edge.input + 1));
     const auto curveAt = [&](const std::vector<double>& points) {
         return mapped(layer.curvesAt(edge.input, points).column(edge.output),
-                      [&](double y) { return yScale * y; });
+                      [&](double y) { return level + yScale * y; });
     };
 
     EdgeDetail detail;
@@ -172,12 +192,14 @@ EdgeDetail detailOf(const KanModel& model, EdgeId edge,
         detail.knots = mapped(knots, toUser);
         detail.curveAtKnots = curveAt(knots);
         addSplineParts(detail, layer, x, yScale);
+        detail.basePart = mapped(detail.basePart, [&](double y) { return level + y; });
     }
     auto functions = functionLibrary();
     std::ranges::transform(typedFunctions, std::back_inserter(functions), findFunction);
     for (const auto& fit : fitterFor(network, edge, inputs).rank(functions)) {
-        detail.fits.push_back({fit.curve.function->name, textOf(fit.curve), fit.r2,
-                               mapped(x, [&](double at) { return yScale * fit.curve(at); })});
+        detail.fits.push_back(
+            {fit.curve.function->name, textOf(fit.curve), fit.r2,
+             mapped(x, [&](double at) { return level + yScale * fit.curve(at); })});
     }
     return detail;
 }

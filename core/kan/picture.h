@@ -25,6 +25,9 @@ struct EdgePicture {
     float importance = 0;
     FunctionPtr function;              ///< of a symbolic edge
     std::array<float, points> curve{}; ///< evenly over the range of its input node
+    /// In the user's units: its node's bias if the node has no other edge, so that the two add up
+    /// to the node's value; otherwise 0.
+    double level = 0;
 };
 
 struct NetworkPicture {

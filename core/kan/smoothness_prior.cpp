@@ -7,16 +7,10 @@
 namespace vitrine {
 namespace {
 
-double knob(const char* name, double usual)
-{
-    const char* v = std::getenv(name);
-    return v ? std::atof(v) : usual;
-}
-
 /// Squared second differences, with a little of the coefficients' own size.
 Matrix roughness(int bases)
 {
-    static const double size = knob("K_SIZE", 0.05);
+    constexpr double size = 0.1;
     constexpr std::array stencil{1.0, -2.0, 1.0};
     Matrix s(bases, bases);
     for (int j = 0; j < bases; ++j) {
@@ -37,15 +31,13 @@ SmoothnessPrior::SmoothnessPrior(const KanNetwork& network, const FreeParameters
     : m_shapes{Matrix(1, 1, 1)}, m_strengths(std::move(strengths)),
       m_baseScales(free.hasBaseScales())
 {
-    static const double startingStrength = knob("K_START", 0.1);
-    static const bool byInput = knob("K_ARD", 1) > 0;
-
+    constexpr double startingStrength = 0.5;
     for (int l = 0; l < network.depth(); ++l) {
         const int bases = network.layers[l].shape.bases();
         m_shapes.push_back(roughness(bases));
         for (const auto& edge : free.edgesIn(l)) {
             // Numbered by feature, so that the strengths keep their meaning after a prune.
-            const int group = 2 * (l == 0 ? 1 + (byInput ? network.sources[edge.id.input] : 0) : 0);
+            const int group = 2 * (l == 0 ? 1 + network.sources[edge.id.input] : 0);
             if (!edge.symbolic) {
                 m_blocks.push_back({edge.offset, group, l + 1});
                 m_blocks.insert(m_blocks.end(), m_baseScales ? 1 : 0,
@@ -114,8 +106,9 @@ std::vector<double> SmoothnessPrior::reestimated(const Matrix& curvature,
                                                  std::optional<double> misfit,
                                                  int observations) const
 {
-    static const double mostChange = knob("K_CHANGE", 4);
-    static const double caution = knob("K_CAUTION", 1);
+    constexpr double mostChange = 2;
+    // The evidence assumes that the fit is the only good one, and so asks for too little.
+    constexpr double caution = 1.5;
     const auto covariance = inversePositive(curvature);
     if (!covariance) {
         return m_strengths;
@@ -132,8 +125,9 @@ std::vector<double> SmoothnessPrior::reestimated(const Matrix& curvature,
     const double noise = misfit ? *misfit / std::max(freedom, 0.1 * observations) : 1;
     auto strengths = m_strengths;
     for (std::size_t g = 0; g < strengths.size(); ++g) {
-        const double wanted = caution * noise * (std::max(determined[g], 0.0) + knob("K_A", 0.1)) /
-                              (energy[g] + knob("K_B", 1e-4));
+        // The two small terms keep a group that has shrunk to nothing from being lost for good.
+        const double wanted =
+            caution * noise * (std::max(determined[g], 0.0) + 0.1) / (energy[g] + 1e-4);
         strengths[g] = std::max(
             1e-16, std::clamp(wanted, strengths[g] / mostChange, strengths[g] * mostChange));
     }

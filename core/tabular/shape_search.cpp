@@ -2,18 +2,11 @@
 
 namespace vitrine {
 
-static double knob(const char* name, double usual)
-{
-    const char* v = std::getenv(name);
-    return v ? std::atof(v) : usual;
-}
-
 void ShapeSearch::plan(int features, int outputs, int rows, int parametersPerEdge, bool classifies)
 {
     // A step costs about rows · outputs · parameters², and the members' width keeps that in bounds.
     const double observations = 1.0 * rows * outputs;
-    const double affordable =
-        std::min({knob("K_P", 400), std::sqrt(4e8 / observations), observations});
+    const double affordable = std::min({400.0, std::sqrt(4e8 / observations), observations});
     const int widest =
         std::clamp(static_cast<int>(affordable / (parametersPerEdge * (features + outputs))), 2, 6);
     if (classifies) {
@@ -24,7 +17,7 @@ void ShapeSearch::plan(int features, int outputs, int rows, int parametersPerEdg
     if (features <= 4) {
         widths.push_back(outputs + 1);
     }
-    members = observations > 4000 || features > 20 ? 3 : knob("K_M", 6);
+    members = observations > 4000 || features > 20 ? 3 : 8;
     widths.insert(widths.end(), members, std::max(widest, outputs + 1));
 }
 
@@ -34,7 +27,7 @@ ShapeSearch::Move ShapeSearch::next(double unexplained, int intervals, int rows)
     constexpr int finestGrid = 40;
     constexpr int rowsPerInterval = 10;
     const bool refining = lossBeforeRefining > 0;
-    const int patience = widths.size() > 1 ? knob("K_STEPS", 40) : 120;
+    const int patience = widths.size() > 1 && unexplained > nearlyExact ? 40 : 120;
     if (!memory.hasConverged() && memory.steps < patience) {
         return Move::Continue;
     }

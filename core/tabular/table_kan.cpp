@@ -19,12 +19,7 @@ namespace {
 
 constexpr int probeRows = 2000;
 constexpr int usualIntervals = 5;
-
-double knob(const char* name, double usual)
-{
-    const char* v = std::getenv(name);
-    return v ? std::atof(v) : usual;
-}
+constexpr double bend = 12;
 
 bool hasSymbolicEdges(const KanNetwork& network)
 {
@@ -78,7 +73,7 @@ KanNetwork TableKan::untrained(const std::vector<int>& hidden) const
     // Later curves start bent, each in its own way; straight ones would leave the nodes all alike.
     for (auto& layer : std::span(network.layers).subspan(1)) {
         for (double& coef : layer.coef.values) {
-            coef *= layer.inputs() > 1 ? knob("K_BEND", 5) : 0;
+            coef *= layer.inputs() > 1 ? bend : 0;
         }
     }
     if (first.shape.base == BaseFunction::Zero) {

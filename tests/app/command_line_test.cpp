@@ -4,6 +4,7 @@
 #include "tests/support/program.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 #include <QImageReader>
 
@@ -105,6 +106,43 @@ private slots:
         VERIFY_CONTAINS(outcome.err, cause);
         QCOMPARE(outcome.out, "");
         QVERIFY(!exists(path("x.vitrine")));
+    }
+
+    void tableGoesFromInspectToFormula()
+    {
+        write("plants.csv", plantsCsv());
+        const auto columns = vitrine("inspect plants.csv --json").json().at("columns");
+        QCOMPARE(columns.at(2).at("kind"), "category");
+        QCOMPARE(columns.at(3).at("missing"), 14);
+        const auto trained = vitrine("train --preset kan --data plants.csv --target mass --inputs "
+                                     "lambda soil --out a.vitrine --json");
+        VERIFY_CONTAINS(trained.err, "gaps");
+        QVERIFY(trained.json().contains("test_rmse"));
+        QCOMPARE(vitrine("refine a.vitrine --grid 7 --train --out b.vitrine").status, 0);
+        QCOMPARE(vitrine("symbolic a.vitrine --out b.vitrine").status, 0);
+        VERIFY_AT_MOST(0.9,
+                       vitrine("eval b.vitrine --data plants.csv --json").json().at("test_r2"));
+        std::filesystem::rename(path("plants.csv"), path("moved.csv"));
+        QCOMPARE(vitrine("predict b.vitrine --data moved.csv").out.count('\n'), 241);
+        const auto formula = vitrine("formula b.vitrine --json").json();
+        QCOMPARE(formula.at("variables").at("lambda_"), "lambda");
+        VERIFY_CONTAINS(formula.at("formula").get<std::string>(), "lambda_");
+        VERIFY_CONTAINS(vitrine("formula a.vitrine --format python").out,
+                        "def predict(lambda_, soil):");
+        VERIFY_CONTAINS(vitrine("formula b.vitrine --format latex").out, "\\textit{mass} = ");
+    }
+
+    void discoverPrintsAFormulaAndSavesItsRun()
+    {
+        const auto found =
+            vitrine(
+                R"(discover "formula: area = pi*r^2; r = 1..9" --seconds 600 --out d.vitrine --json)")
+                .json();
+        QCOMPARE(found.at("formula"), "pi*r**2");
+        QCOMPARE(found.at("variables"), Json({{"r", "r"}}));
+        VERIFY_AT_MOST(0.999999, found.at("test_r2"));
+        QVERIFY(found.at("candidates").size() > 1);
+        QCOMPARE(vitrine("formula d.vitrine").out, "area = pi*r^2\n");
     }
 
     void helpListsEverySetting()

@@ -1,3 +1,4 @@
+#include "core/formula/notation.h"
 #include "core/kan/commands.h"
 #include "core/kan/grid.h"
 #include "core/kan/picture.h"
@@ -234,5 +235,4 @@ private slots:
 };
 
 VITRINE_TEST_MAIN(KanEditTest)
-#include "core/formula/notation.h"
 #include "kan_edit_test.moc"

@@ -15,10 +15,11 @@
 /// Fails with both values unless the first is at most the second. NaN fails.
 #define VERIFY_AT_MOST(value, limit)                                                               \
     do {                                                                                           \
-        const double found = (value);                                                              \
-        const double most = (limit);                                                               \
-        QVERIFY2(found <= most,                                                                    \
-                 qPrintable(QString(#value " is %1, over %2").arg(found).arg(most)));              \
+        const double verifiedValue = (value);                                                      \
+        const double verifiedLimit = (limit);                                                      \
+        QVERIFY2(                                                                                  \
+            verifiedValue <= verifiedLimit,                                                        \
+            qPrintable(QString(#value " is %1, over %2").arg(verifiedValue).arg(verifiedLimit)));  \
     } while (false)
 
 /// The path of a file in the shared data beside the checkout; skips the test if it is absent.

@@ -1,0 +1,223 @@
+#include "core/base/json.h"
+#include "core/table/table_preview.h"
+#include "core/table/table_reader.h"
+#include "tests/support/suite.h"
+#include "tests/support/tables.h"
+
+#include <set>
+
+using namespace vitrine;
+
+class TableReaderTest : public Suite {
+    Q_OBJECT
+    Table read(const std::string& text, const SettingValues& values = {})
+    {
+        return readTable(write("table.txt", text), Recipe(Settings(m_specs, values)));
+    }
+
+    std::shared_ptr<const TableData> load(const std::string& text, const SettingValues& values = {})
+    {
+        return TableData::load(write(fmt::format("table{}.csv", m_files++), text),
+                               Settings(m_specs, values), 0);
+    }
+
+    SettingSpecs m_specs = tableSettings();
+    int m_files = 0;
+
+private slots:
+    void everydayVariantsReadLikeTheCleanFile_data()
+    {
+        QTest::addColumn<QByteArray>("text");
+        const auto add = [](const char* name, const QByteArray& text) {
+            QTest::newRow(name) << text;
+        };
+        add("clean", "a,b\n1.5,-2\n1200,NA\n0.25,4\n");
+        add("semicolons and commas", "a;b\r\n1,5;-2\r\n1.200;\r\n0,25;4");
+        add("tabs and a mark", "\xef\xbb\xbf"
+                               "a\tb\n1.5\t-2\n1200\t?\n0.25\t4\n");
+        add("runs of spaces", "  a     b\n 1.5  -2 # first\n1200\tnan\n.25    4\n");
+        add("title and empty rows",
+            "Results, 2024 edition\n\na,b\n1.5,-2\n,\n\n1200,n/a\n0.25,4\n\n");
+        add("padded title", "Results,,\n,,\na,b,\n1.5,-2,\n1200,,\n0.25,4,\n");
+        add("comments", "# made today\n# by hand, twice\na,b\n1.5,-2\n# odd\n1200,-\n0.25,4\n");
+        add("commented header", "# a b\n1.5 -2\n1.2e3 NaN\n0.25 4\n");
+        add("spreadsheet numbers", "sep=,\n\"a\",\"b\"\n$1.50,(2)\n\"1,200\",#DIV/0!\n25%,+4\n");
+        add("units and a total", "a|b\nm|kg\n1.5|−2\n1 200|\n0.25|4\nTotal|2\n");
+        add("header twice and a remark", "a,b\r1.5,-2\ra,b\r1200,\r0.25,4\rSource: the lab\r");
+        add("UTF-16", QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(
+                          u"a\tb\n1.5\t-2\n1200\t\n0.25\t4\n"));
+    }
+
+    void everydayVariantsReadLikeTheCleanFile()
+    {
+        QFETCH(QByteArray, text);
+        const auto table = read(text.toStdString());
+        QCOMPARE(table.names(), (std::vector<std::string>{"a", "b"}));
+        QCOMPARE(table.columns[0].values, (std::vector{1.5, 1200.0, 0.25}));
+        QCOMPARE(table.columns[1].present(), (std::vector{-2.0, 4.0}));
+    }
+
+    void fileWithoutAHeaderKeepsItsFirstRow()
+    {
+        const auto table = read("1,2,red\n3,4,blue\n5,6,red\n");
+        QCOMPARE(table.rows(), 3);
+        QCOMPARE(table.columns[2].name, "column3");
+        QCOMPARE(read("0,1\n3,4\n5,6\n", {{"header_row", "1"}}).names(),
+                 (std::vector<std::string>{"0", "1"}));
+    }
+
+    void kindsAreTold()
+    {
+        const auto table = read(csvOf(",ID,when,sex,remark,level", 30, [](int r, const Uniform&) {
+            return fmt::format("{0},{0},{1} Mar 2021,{2},note {0},{3}", r, r + 1,
+                               std::array{"Male", "female", "MALE"}.at(r % 3),
+                               r == 7 ? "<0.1" : fmt::to_string(r * 0.3));
+        }));
+        QCOMPARE(table.columns[0].leftOutBecause, "it is an identifier");
+        QCOMPARE(table.columns[1].leftOutBecause, "it is an identifier");
+        QCOMPARE(table.columns[2].values.front(), 18687);
+        QCOMPARE(table.columns[3].labels.size(), 2U);
+        QCOMPARE(table.columns[4].kind, ColumnKind::Text);
+        QCOMPARE(table.columns[5].missing(), 1);
+        VERIFY_CONTAINS(table.notes.back(), "\"<0.1\" on line 9");
+    }
+
+    void ambiguousOrBrokenFilesNameTheCause()
+    {
+        VERIFY_CONTAINS(errorOf([&] { read(""); }), "is empty");
+        VERIFY_CONTAINS(errorOf([&] { read("a,b\n"); }), "no rows");
+        VERIFY_CONTAINS(errorOf([&] { read("a\tb\n1,234\t5\n2,345\t6\n"); }),
+                        "decimals or thousands");
+        QCOMPARE(read("a\tb\n1,234\t5\n2,345\t6\n", {{"decimal", "comma"}}).columns[0].values[0],
+                 1.234);
+        VERIFY_CONTAINS(errorOf([&] { read("a,b\n1,2\n3,4,5\n6,7\n8,9\n"); }), "Line 3");
+        VERIFY_CONTAINS(errorOf([&] { read("a,b\n1,2\n3,\"4\n6,7\n"); }), "never closed");
+        VERIFY_CONTAINS(errorOf([&] { read(std::string("\x89PNG\0\0", 6)); }), "not a table");
+        VERIFY_CONTAINS(errorOf([&] { read("PK\3\4 cut short"); }), "damaged");
+        VERIFY_CONTAINS(errorOf([&] { read(std::string(20000, ',').append("1\n")); }), "10000");
+        VERIFY_CONTAINS(read("d,x\n01/02/2024,1\n03/04/2024,2\n").columns[0].problem, "date_order");
+    }
+
+    void workbooksGiveTheResultsOfTheirFormulas()
+    {
+        const auto fixtures = Path(VITRINE_SOURCE_DIR) / "tests/fixtures";
+        for (const char* name : {"workbook.xlsx", "formulas.xls"}) {
+            QCOMPARE(readTable(fixtures / name).columns.at(1).values,
+                     (std::vector<double>{3, 5, 7, 9, 11, 13}));
+        }
+        const auto table = readTable(fixtures / "workbook.xlsx");
+        QCOMPARE(table.sheet, "Data");
+        QCOMPARE(table.columns.at(2).labels, (std::vector<std::string>{"even", "odd"}));
+        QCOMPARE(table.columns.at(3).values.front(), 18262);
+        VERIFY_CONTAINS(errorOf([&] {
+                            readTable(fixtures / "workbook.xlsx",
+                                      Recipe(Settings(m_specs, {{"sheet", "Dta"}})));
+                        }),
+                        "Cover, Data");
+    }
+
+    void realTablesReadWithNoOptions()
+    {
+        SHARED_FILE(folder, "tables");
+        for (const auto& [name, rows, columns, missing] :
+             {std::tuple("Concrete_Data.csv", 1030, 9, 0),
+              {"Concrete_Data.xls", 1030, 9, 0},
+              {"airfoil_self_noise.dat", 1503, 6, 0},
+              {"winequality-red.csv", 1599, 12, 0},
+              {"auto-mpg.csv", 398, 9, 6},
+              {"penguins.csv", 344, 8, 2},
+              {"ENB2012_data.xlsx", 768, 10, 0},
+              {"open_exoplanet_catalogue.txt", 5414, 25, 1248},
+              {"KEPLER_solar_system.dat", 8, 4, 0}}) {
+            const auto table = readTable(folder / name);
+            QCOMPARE(std::tuple(table.rows(), table.columns.size(), table.columns[3].missing()),
+                     std::tuple(rows, std::size_t(columns), missing));
+        }
+    }
+
+    void csvSpectrumReadsCellForCell()
+    {
+        SHARED_FILE(folder, "csv-spectrum");
+        for (const auto& entry : std::filesystem::directory_iterator(folder / "csvs")) {
+            const auto expected =
+                Json::parse(readFile((folder / "json" / entry.path().stem()).concat(".json")));
+            const auto table = readTable(entry.path());
+            QCOMPARE(table.rows(), std::ssize(expected));
+            QCOMPARE(table.columns.size(), expected[0].size());
+            for (const auto& column : table.columns) {
+                for (int r = 0; r < table.rows(); ++r) {
+                    const std::string cell = expected[r].at(column.name);
+                    const double value = column.values[r];
+                    QVERIFY2(std::isnan(value)    ? cell.empty()
+                             : column.hasLabels() ? column.labels.at(std::lround(value)) == cell
+                                                  : std::stod(cell) == value,
+                             entry.path().c_str());
+                }
+            }
+        }
+    }
+
+    void recipeRenamesRetypesDerivesAndFilters()
+    {
+        const auto table = read("a,b,site\n1,2,north\n3,4,south\n5,,north\n7,8,north\n",
+                                {{"rename", "a=mass (kg)"},
+                                 {"kind", "b=category"},
+                                 {"derive", "twice = 2 * `mass (kg)`"},
+                                 {"filter", R"(site == "North" and not twice < 5)"}});
+        QCOMPARE(table.columns[0].name, "mass (kg)");
+        QCOMPARE(table.columns[1].kind, ColumnKind::Category);
+        QCOMPARE(table.columns[3].values, (std::vector<double>{10, 14}));
+        VERIFY_CONTAINS(table.notes.back(), "keeps 2 of 4");
+    }
+
+    void identicalRowsAndGroupsStayOnOneSide()
+    {
+        const auto text = csvOf("site,x,y", 300, [](int r, const Uniform&) {
+            return fmt::format("{},{},{}", r % 20, r % 100, r % 100 * 2);
+        });
+        for (const auto& [settings, column] : {std::pair(SettingValues{{"inputs", "x"}}, 1),
+                                               {{{"split", "group"}, {"group", "site"}}, 0}}) {
+            const auto data = load(text, settings);
+            std::map<double, std::set<Part>> sides;
+            for (const auto part : {Part::Train, Part::Validation, Part::Test}) {
+                QVERIFY(!data->rows(part).empty());
+                for (const int row : data->rows(part)) {
+                    sides[data->table().columns[column].values[row]].insert(part);
+                }
+            }
+            QVERIFY(std::ranges::all_of(
+                sides, [](const auto& entry) { return entry.second.size() == 1; }));
+        }
+        QCOMPARE(std::ranges::min(load(plantsCsv(200), {{"split", "last"}})->rows(Part::Test)),
+                 180);
+        const auto other = load(plantsCsv(200), {{"test", write("other.csv", plantsCsv(33))}});
+        QCOMPARE(other->rows(Part::Test).size(), 33U);
+        QCOMPARE(other->rows(Part::Train).size(), 180U);
+    }
+
+    void whatIsLeftOutOrAssumedIsSaid()
+    {
+        const auto notes = fmt::to_string(fmt::join(
+            load(plantsCsv(), {{"target", "mass"}, {"derive", "sum = lambda + 2*height"}})->notes(),
+            "\n"));
+        VERIFY_CONTAINS(notes, "id is left out: it is an identifier");
+        VERIFY_CONTAINS(notes, "sum is an exact linear combination of lambda, height");
+        VERIFY_CONTAINS(notes, "have gaps");
+        VERIFY_CONTAINS(notes, "span decades: light (lux).");
+    }
+
+    void unusableChoicesNameTheCause()
+    {
+        VERIFY_CONTAINS(errorOf([&] { load(plantsCsv(), {{"target", "hieght"}}); }),
+                        "no column \"hieght\". Its columns are: id, light");
+        VERIFY_CONTAINS(errorOf([&] { load(plantsCsv(3)); }), "too few rows");
+        VERIFY_CONTAINS(errorOf([&] { load(plantsCsv(), {{"derive", "c = 1"}}); }),
+                        "c is constant");
+        VERIFY_CONTAINS(errorOf([&] { load(plantsCsv(), {{"target", "size; mass"}}); }),
+                        "only target");
+        VERIFY_CONTAINS(errorOf([&] { readTable("formula: log(x)"); }), "undefined");
+    }
+};
+
+VITRINE_TEST_MAIN(TableReaderTest)
+#include "table_reader_test.moc"
