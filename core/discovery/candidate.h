@@ -20,8 +20,10 @@ struct Candidate {
     Expression expression;
     int complexity = 0;         ///< the numbers, variables and operations in it
     double validationError = 0; ///< the share of the validation rows' variation that it leaves
-    double length = 0;          ///< of its description together with its errors, in nats
-    Scores scores = {};         ///< on the test rows
+
+    double typicalError = 0; ///< the same share, if every row were off as far as the median one
+    double length = 0;       ///< of its description together with its errors, in nats
+    Scores scores = {};      ///< on the test rows
     std::vector<ConstantReport> constants = {};
     int typed = 0; ///< for a formula that the user typed, its number, from 1
 };

@@ -11,6 +11,8 @@ constexpr int mostTrainingRows = 3000;
 constexpr int mostHeldRows = 2000;
 constexpr std::size_t mostInputs = 24;
 
+constexpr double marginOverConstant = 4; ///< in nats
+
 std::vector<double> ranksOf(const std::vector<double>& values)
 {
     auto sorted = values;
@@ -143,7 +145,13 @@ bool Evidence::judge(Candidate& candidate,
     const auto held =
         std::span(errors).subspan(m_training.x.rows < all.rows ? m_training.x.rows : 0);
     candidate.validationError = mean(held) * all.rows / all.variation;
-    candidate.length = all.rows / 2.0 * std::log(loss + exactLoss) + formulaLength(freeCost(loss));
+    candidate.typicalError = median(errors) * all.rows / all.variation;
+    // A search tries so many formulas that one of them fits a few rows of noise. So each part of a
+    // formula uses up some of the rows, and any formula has to beat a constant by a margin.
+    const double spareRows = std::max(1.0, all.rows - (candidate.complexity - 1) / 2.0);
+    const double margin = candidate.expression.variables().empty() ? 0 : marginOverConstant;
+    candidate.length =
+        spareRows / 2 * std::log(loss + exactLoss) + formulaLength(freeCost(loss)) + margin;
     candidate.scores.clear();
     if (m_test.x.rows > 0) {
         Matrix guesses(m_test.x.rows, 1);

@@ -71,7 +71,12 @@ std::vector<std::string> constantNames(const Form& form, const Evidence& evidenc
 
 Fitted finished(const Form& form, const Evidence& evidence, const Sample& allRows)
 {
-    auto fit = fitted(form, allRows, 30, 1e-6);
+    // A coefficient that was snapped for other exponents has to earn its place again.
+    auto loose = form;
+    for (auto& term : loose) {
+        term.coefficient.free = true;
+    }
+    auto fit = fitted(std::move(loose), allRows, 30, 1e-6);
     const Judge judge{evidence.units(), 1.0 * allRows.rows, evidence.freeCost(fit.loss)};
     fit = simplified(std::move(fit), allRows, judge, true);
     return fitted(std::move(fit.form), allRows, 10, 1e-9);

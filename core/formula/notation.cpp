@@ -1,5 +1,6 @@
 #include "core/formula/notation.h"
 
+#include "core/base/text.h"
 #include "core/formula/nice_number.h"
 
 #include <fmt/format.h>
@@ -120,7 +121,10 @@ private:
             above.push_back(
                 {Kind::Number,
                  {},
-                 m_digits > 0 ? fmt::format("{:.{}g}", size, m_digits) : fmt::format("{}", size)});
+                 fmt::format(
+                     "{}", m_digits > 0
+                               ? parseNumber(fmt::format("{:.{}g}", size, m_digits)).value_or(size)
+                               : size)});
             return;
         }
         if (nice->numerator != 1) {

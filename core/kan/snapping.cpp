@@ -15,6 +15,50 @@ void fix(KanNetwork& network, EdgeId edge, const SymbolicCurve& curve)
     network.layers[edge.layer].fix(edge.input, edge.output, curve);
 }
 
+/// Two splines in a row can share one function between them in endless ways. Where one function
+/// fits both together, the first edge takes it and the second becomes a line.
+void snapChains(KanNetwork& network, const KanModel& model, const Functions& functions,
+                std::vector<Choice>& choices)
+{
+    constexpr double nearlyExact = 1e-6;
+    const auto liveEdges = [&](int layer, int node, bool entering) {
+        int count = 0;
+        forLiveEdges(network.layers[layer],
+                     [&](int i, int o) { count += (entering ? o : i) == node ? 1 : 0; });
+        return count;
+    };
+    for (auto& first : choices) {
+        const auto [l, input, node] = first.edge;
+        const auto second = std::ranges::find_if(choices, [&](const Choice& other) {
+            return other.edge.layer == first.edge.layer + 1 &&
+                   other.edge.input == first.edge.output;
+        });
+        if (second == choices.end() || liveEdges(l, node, true) != 1 ||
+            liveEdges(l + 1, node, false) != 1) {
+            continue;
+        }
+        const auto before = network.activations(model.probe());
+        const auto y = network.layers[l + 1]
+                           .curvesAt(node, before[l + 1].column(node))
+                           .column(second->edge.output);
+        const auto whole =
+            preferringSimple(CurveFitter(before[l].column(input), y).rank(functions));
+        if (whole.empty() || 1 - whole.front().r2 > nearlyExact) {
+            continue;
+        }
+        auto trial = network;
+        fix(trial, first.edge, whole.front().curve);
+        const auto rest = preferringSimple(
+            CurveFitter(trial.activations(model.probe())[l + 1].column(node), y).rank(functions));
+        if (!rest.empty() && 1 - rest.front().r2 <= 2 * nearlyExact) {
+            first.fits = {whole.front()};
+            second->fits = {rest.front()};
+            network = std::move(trial);
+            fix(network, second->edge, rest.front().curve);
+        }
+    }
+}
+
 /// A curve that is fitted alone can resemble the wrong function; the whole network tells them
 /// apart.
 void tryRunnersUp(KanNetwork& network, const KanModel& model, const std::vector<Choice>& choices,
@@ -82,13 +126,17 @@ int snapSplines(KanNetwork& network, const KanModel& model, const Functions& fun
             });
     }
     std::erase_if(choices, [](const Choice& choice) { return choice.fits.empty(); });
+    const auto count = static_cast<int>(choices.size());
+    if (choices.size() <= smallNetwork) {
+        snapChains(network, model, functions, choices);
+    }
     for (const auto& [edge, fits] : choices) {
         fix(network, edge, fits.front().curve);
     }
     if (choices.size() <= smallNetwork) {
         tryRunnersUp(network, model, choices, progress);
     }
-    return static_cast<int>(choices.size());
+    return count;
 }
 
 } // namespace vitrine

@@ -1,6 +1,7 @@
 #include "core/table/roles.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/numeric/linear_algebra.h"
 
 #include <algorithm>
@@ -24,11 +25,28 @@ std::string reasonToLeaveOut(const Column& column)
                                    : column.leftOutBecause;
 }
 
+/// "a,b" means two columns, unless the table has one of that name.
+std::vector<std::string> splitAtCommas(const Table& table, const std::vector<std::string>& names)
+{
+    std::vector<std::string> all;
+    for (const auto& name : names) {
+        const auto parts = splitText(name, ',');
+        if (table.find(name) < 0 && std::ranges::all_of(parts, [&](const auto& part) {
+                return table.find(std::string(part)) >= 0;
+            })) {
+            all.insert(all.end(), parts.begin(), parts.end());
+        } else {
+            all.push_back(name);
+        }
+    }
+    return all;
+}
+
 std::vector<int> chosenColumns(const Table& table, const std::vector<std::string>& names,
                                const char* role)
 {
     std::vector<int> indices;
-    for (const auto& name : names) {
+    for (const auto& name : splitAtCommas(table, names)) {
         const int index = table.indexOf(name);
         if (const auto& column = table.columns[index]; !column.problem.empty()) {
             throw Error("{} cannot be {}: {}.{}", column.name, role, column.problem,
