@@ -35,7 +35,8 @@ void savePicture(Canvas& canvas, const Path& path)
     } else if (extension == ".pdf") {
         QPdfWriter pdf(&buffer);
         pdf.setResolution(resolution);
-        pdf.setPageSize(QPageSize(QSizeF(canvas.size()) / resolution, QPageSize::Inch, {}, QPageSize::ExactMatch));
+        pdf.setPageSize(QPageSize(QSizeF(canvas.size()) / resolution, QPageSize::Inch, {},
+                                  QPageSize::ExactMatch));
         pdf.setPageMargins({});
         canvas.paintOn(pdf);
     } else {

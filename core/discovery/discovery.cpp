@@ -68,7 +68,7 @@ std::string verdictOn(const Findings& findings)
         return fmt::format("This formula leaves {:.2g} of the variation on the validation rows.",
                            best.validationError);
     }
-    if (best.typicalError < closeFit / 10 && !beaten) {
+    if (best.typicalError < std::min(closeFit, best.validationError / 10) && !beaten) {
         return "This formula fits most rows closely, and some rows lie far off it. It explains " +
                explained(best) + " of the variation on the validation rows" + splines + ".";
     }
