@@ -4,15 +4,14 @@ Rows 0, 5, 10, ... of each table are held out in a file that training never sees
 """
 
 import argparse
-import json
 import math
 import random
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+
+from command import call
 
 TABLES = {
     "Concrete_Data.csv": "Concrete compressive strength",
@@ -21,13 +20,6 @@ TABLES = {
     "auto-mpg.csv": "mpg",
     "penguins.csv": "species",
 }
-
-
-def call(vitrine: Path, *arguments: object) -> dict[str, Any]:
-    done = subprocess.run([vitrine, *map(str, arguments), "--json"], capture_output=True, text=True)
-    if done.returncode != 0:
-        raise SystemExit(done.stderr)
-    return dict(json.loads(done.stdout))
 
 
 def hold_out(table: Path, folder: Path) -> tuple[Path, Path]:
