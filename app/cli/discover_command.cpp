@@ -1,7 +1,9 @@
 #include "app/cli/console.h"
 #include "app/cli/formula_json.h"
 #include "app/cli/subcommands.h"
+
 #include "core/discovery/discovery.h"
+#include "core/training/run_file.h"
 
 namespace vitrine {
 namespace {
@@ -40,6 +42,14 @@ Json describe(const Findings& findings)
     return json;
 }
 
+void printConstants(const Candidate& candidate)
+{
+    for (const auto& [name, value, error, freeValue] : candidate.constants) {
+        fmt::print("  {} = {:.6g}{} ± {:.2g}\n", name, value,
+                   freeValue ? fmt::format(", snapped from {:.6g}", *freeValue) : "", error);
+    }
+}
+
 void print(const Findings& findings)
 {
     const auto textOf = [&](const Candidate& candidate) {
@@ -54,13 +64,11 @@ void print(const Findings& findings)
                    candidate.typed > 0 ? "  (yours)" : "");
     }
     fmt::print("\n{} = {}\n{}\n", findings.target, textOf(best), findings.verdict);
+    printConstants(best);
     for (const auto& candidate : findings.candidates) {
-        for (const auto& [name, value, error, freeValue] : candidate.constants) {
-            if (&candidate == &best || candidate.typed > 0) {
-                fmt::print("  {} = {:.6g}{} ± {:.2g}\n", name, value,
-                           freeValue ? fmt::format(", snapped from {:.6g}", *freeValue) : "",
-                           error);
-            }
+        if (candidate.typed > 0 && &candidate != &best) {
+            fmt::print("In your formula {}:\n", textOf(candidate));
+            printConstants(candidate);
         }
     }
     for (const auto& [name, value] : best.scores) {
@@ -77,8 +85,10 @@ void discoverCommand(const Arguments& arguments)
     request.seconds = arguments.seconds > 0 ? arguments.seconds : request.seconds;
     request.functions = arguments.functions;
     if (!arguments.out.empty()) {
-        requireWritable(arguments.out);
+
         requireApartFrom(request.spec.data, arguments.out);
+
+        requireRoomForRun(arguments.out);
     }
     Discovery discovery(request);
     for (const auto& formula : arguments.formulas) {

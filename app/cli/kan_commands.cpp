@@ -1,7 +1,9 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
+
 #include "core/kan/commands.h"
 #include "core/kan/curves_csv.h"
+#include "core/training/run_file.h"
 
 #include <iostream>
 
@@ -10,9 +12,10 @@ namespace {
 
 void applyAndSave(const Arguments& arguments, const std::vector<Command>& commands)
 {
-    requireWritable(arguments.out);
+
     auto run = openRun(arguments);
     run.requireApartFromData(arguments.out);
+    requireRoomForRun(arguments.out);
     for (const auto& command : commands) {
         run.apply(command, consoleProgress());
         if (!command.as<Plan>()) {

@@ -1,6 +1,8 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
 
+#include "core/training/run_file.h"
+
 namespace vitrine {
 namespace {
 
@@ -52,9 +54,10 @@ void trainAsAsked(Run& run, const Arguments& arguments)
 
 void trainCommand(const Arguments& arguments)
 {
-    requireWritable(arguments.out);
+
     auto run = arguments.run.empty() ? newRun(arguments) : resumedRun(arguments);
     run.requireApartFromData(arguments.out);
+    requireRoomForRun(arguments.out);
     const auto firstStep = run.record().step;
     try {
         trainAsAsked(run, arguments);

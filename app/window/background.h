@@ -21,7 +21,7 @@ void tell(const QPointer<Receiver>& receiver, Action action)
 
 /// Runs `work` on the worker, then tells `then` its result, or `otherwise` why it failed.
 template <class Work, class Then>
-void inBackground(Worker& worker, QObject* context, Work work, Then then,
+void inBackground(Worker& worker, QObject* context, const Work& work, const Then& then,
                   const std::function<void(const QString&)>& otherwise)
 {
     worker.post([=, guard = QPointer(context)] {

@@ -55,7 +55,7 @@ public:
 
 private:
     template <class Message>
-    void tellPage(Message message)
+    void tellPage(const Message& message)
     {
         tell(m_page, [this, message](DiscoveryPage& page) {
             if (page.m_search.get() == this) {

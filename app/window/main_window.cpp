@@ -85,7 +85,7 @@ void MainWindow::addTools(const RunActions& run)
     auto* tools = addToolBar("Tools");
     tools->setMovable(false);
     tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    tools->setIconSize(QSize(1, 1) * (em(this) * 5 / 4));
+    tools->setIconSize(QSize(em(this), em(this)) * 1.25);
     tools->addActions({run.train, run.step, run.reset});
     tools->addSeparator();
     tools->addActions({run.undo, run.redo});

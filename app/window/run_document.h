@@ -47,7 +47,7 @@ public:
     /// Calls question(run, progress) on the worker, then answer(result) here if `context` still
     /// exists. If the question throws, calls `otherwise`, or emits failed() if there is none.
     template <class Question, class Answer>
-    void ask(QObject* context, Question question, Answer answer,
+    void ask(QObject* context, const Question& question, const Answer& answer,
              std::function<void(const QString&)> otherwise = {})
     {
         post(

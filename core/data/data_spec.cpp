@@ -28,6 +28,12 @@ DataSpec dataAt(const std::string& typed)
     if (isFormulaSource(typed)) {
         return {typed, DataKind::Table};
     }
+    if (fs::is_other(typed)) {
+        throw Error("{} is a pipe or a device, and Vitrine reads data more than once. Save it to a "
+                    "file first.",
+                    typed);
+    }
+
     const auto path = fs::weakly_canonical(fs::current_path() / typed);
     if (!fs::exists(path)) {
         throw Error(

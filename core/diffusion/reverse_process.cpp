@@ -3,7 +3,7 @@
 namespace vitrine {
 namespace {
 
-const SampleRequest& checked(const SampleRequest& request, const SamplingModel& model)
+SampleRequest checked(SampleRequest request, const SamplingModel& model)
 {
     constexpr double mostGuidance = 100;
     if (request.steps < 1) {
@@ -27,8 +27,8 @@ const SampleRequest& checked(const SampleRequest& request, const SamplingModel& 
 } // namespace
 
 ReverseProcess::ReverseProcess(SamplingModel model, SampleRequest request)
-    : m_model(std::move(model)), m_request(std::move(request)),
-      m_timesteps(m_model.schedule.timesteps(checked(m_request, m_model).steps)),
+    : m_model(std::move(model)), m_request(checked(std::move(request), m_model)),
+      m_timesteps(m_model.schedule.timesteps(m_request.steps)),
       m_sampler(m_request.sampler, m_model.variance),
       m_generator(torchGenerator(randomFor(m_request.seed, Stream::Sample))),
       m_labels(toIndices(m_request.labels).to(m_model.device)), m_noisy(freshNoise())

@@ -73,7 +73,9 @@ std::string verdictOn(const Findings& findings)
                explained(best) + " of the variation on the validation rows" + splines + ".";
     }
 
-    return "No short formula fits closely, so take this one as an approximation and not as a law. "
+    return std::string(best.validationError < closeFit ? "Splines fit better"
+                                                       : "No short formula fits closely") +
+           ", so take this one as an approximation and not as a law. "
            "It explains " +
            explained(best) + " of the variation on the validation rows" + splines + ".";
 }
@@ -279,6 +281,8 @@ Findings Discovery::findings() const
                       m_finished};
     std::ranges::copy(m_evidence.notes(), std::back_inserter(findings.notes));
     std::vector<const Finalist*> ordered;
+
+    ordered.reserve(m_finalists.size());
     for (const auto& [signature, finalist] : m_finalists) {
         ordered.push_back(&finalist);
     }
@@ -286,8 +290,13 @@ Findings Discovery::findings() const
         ordered, {}, [](auto* f) { return std::pair(f->candidate.complexity, f->fit.loss); });
     // Each one shown fits clearly better than the simpler ones; the best is always among them.
     double lowest = INFINITY;
+
+    double lowestHeld = INFINITY;
     for (const auto* finalist : ordered) {
-        if (finalist == best() || finalist->fit.loss + exactLoss < 0.93 * lowest) {
+        const double held = finalist->candidate.validationError;
+        if (finalist == best() ||
+            (finalist->fit.loss + exactLoss < 0.93 * lowest && held < lowestHeld)) {
+            lowestHeld = std::min(lowestHeld, held);
             findings.candidates.push_back(finalist->candidate);
             lowest = std::min(lowest, finalist->fit.loss + exactLoss);
         }

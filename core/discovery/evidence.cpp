@@ -59,6 +59,11 @@ Evidence::Evidence(std::shared_ptr<const TableData> data)
                     m_training.x.rows);
     }
     m_notes.push_back(fmt::format("The constants come from {} complete rows.", m_training.x.rows));
+
+    if (held.x.rows < 10) {
+        m_notes.push_back(fmt::format(
+            "The validation errors are rough, since they rest on {} of the rows.", held.x.rows));
+    }
 }
 
 /// Leaves out the inputs with most gaps until enough rows are complete, and the least related ones

@@ -4,6 +4,8 @@
 #include "core/discovery/form_algebra.h"
 #include "core/discovery/mutation.h"
 
+#include <utility>
+
 namespace vitrine {
 namespace {
 

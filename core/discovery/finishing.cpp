@@ -78,7 +78,9 @@ Fitted finished(const Form& form, const Evidence& evidence, const Sample& allRow
     }
     auto fit = fitted(std::move(loose), allRows, 30, 1e-6);
     const Judge judge{evidence.units(), 1.0 * allRows.rows, evidence.freeCost(fit.loss)};
-    fit = simplified(std::move(fit), allRows, judge, true);
+    // A poor fit is so loose that some neat number is always near, and it would mean nothing.
+    const bool snapsCoefficients = fit.loss < 0.1;
+    fit = simplified(std::move(fit), allRows, judge, snapsCoefficients);
     return fitted(std::move(fit.form), allRows, 10, 1e-9);
 }
 
@@ -133,7 +135,7 @@ std::vector<ConstantReport> constantsOf(const Fitted& fit, const Evidence& evide
         if (structural) {
             continue;
         }
-        loose = snapped ? fitted(std::move(loose.form), allRows, 8, 1e-6) : fit;
+        loose = snapped ? fitted(loose.form, allRows, 8, 1e-6) : fit;
         if (std::isfinite(loose.loss)) {
             reports.push_back(
                 {names[place], values[place], standardErrorOf(place, loose, allRows, units),

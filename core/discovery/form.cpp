@@ -48,6 +48,8 @@ std::string signatureOf(const Form& form)
     std::vector<std::string> terms;
     for (const auto& term : form) {
         std::vector<std::string> parts;
+
+        parts.reserve(term.powers.size() + term.factors.size());
         for (const auto& [input, exponent] : term.powers) {
             parts.push_back(fmt::format("x{}^{}", input, textOf(exponent)));
         }

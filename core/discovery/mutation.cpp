@@ -6,6 +6,7 @@
 #include "core/numeric/statistics.h"
 
 #include <numbers>
+#include <utility>
 
 namespace vitrine {
 namespace {
@@ -43,10 +44,8 @@ public:
         const double roll = uniform(0, 1);
         if (roll < 0.27) {
             addTerm(sum, term);
-        } else if (roll < 0.50) {
-            multiply(term, binomial());
-        } else if (roll < 0.75 && !m_functions.empty()) {
-            multiply(term, function());
+        } else if (roll < 0.50 || (roll < 0.75 && !m_functions.empty())) {
+            multiply(term, roll < 0.50 ? binomial() : function());
         } else if (roll < 0.81) {
             wrap(sum);
         } else if (roll < 0.88) {

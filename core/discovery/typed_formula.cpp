@@ -1,6 +1,8 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
+#include "core/base/text.h"
 #include "core/discovery/finishing.h"
+#include "core/formula/notation.h"
 #include "core/formula/parser.h"
 #include "core/formula/tidy.h"
 
@@ -93,10 +95,21 @@ Candidate fitTypedFormula(const std::string& text, const Evidence& evidence)
     const auto formula =
         parseFormula(equals == text.npos ? text : text.substr(equals + 1), vocabulary);
     const auto unknowns = std::span(vocabulary.names).subspan(columns);
+    const auto used = formula.variables();
+
     for (const auto& name : unknowns) {
         if (std::ranges::count(evidence.data().table().names(), name) != 0) {
             throw Error("{} is a column but not an input, so the formula cannot use it.", name);
         }
+        if (const int twin = findText(evidence.variables(), name);
+            twin >= 0 && name.size() > 1 && std::ranges::count(used, twin) == 0) {
+            throw Error(R"(The formula has "{}", and the column is "{}".)", name,
+                        evidence.variables()[twin]);
+        }
+    }
+    if (std::ranges::none_of(used, [&](int index) { return index < columns; })) {
+        throw Error("That formula uses none of the inputs, which are: {:.400}.",
+                    fmt::to_string(fmt::join(quotedNames(evidence.variables()), ", ")));
     }
     if (std::ssize(unknowns) > mostUnknowns) {
         throw Error("A formula may have {} unknowns, and this one has {}.", mostUnknowns,

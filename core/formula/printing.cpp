@@ -181,7 +181,7 @@ std::vector<std::string> quotedNames(std::vector<std::string> names)
         const bool word =
             !name.empty() && (name[0] < '0' || name[0] > '9') &&
             std::ranges::all_of(name, [](char c) { return isAsciiWordByte(c) || (c & 0x80) != 0; });
-        name = word ? name : '`' + name + '`';
+        name = word ? name : fmt::format("`{}`", name);
     }
     return names;
 }

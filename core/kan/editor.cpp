@@ -175,7 +175,8 @@ private:
                 if (m_validate(pruned).value < least && pruned.parameterCount() <= quickToRefit) {
                     m_model.refit(pruned, recoverySteps, {{}, m_progress.stop});
                 }
-                if ((bearable[weak.size()] = m_validate(pruned).value >= least)) {
+                bearable[weak.size()] = m_validate(pruned).value >= least;
+                if (bearable[weak.size()]) {
                     best = std::move(pruned);
                 }
             }

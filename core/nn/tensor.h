@@ -6,6 +6,7 @@
 #include "core/storage/array.h"
 
 #include <ATen/ATen.h>
+#include <ATen/core/grad_mode.h>
 
 /// Conversions between LibTorch's tensors and core's plain values. Each makes a copy.
 namespace vitrine {

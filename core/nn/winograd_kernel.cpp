@@ -145,7 +145,8 @@ public:
     void advance()
     {
         m_first += 2;
-        if ((m_left += 2) >= m_width) {
+        m_left += 2;
+        if (m_left >= m_width) {
             m_first += std::min(2, m_height - m_top) * m_width - m_left;
             m_left = 0;
             m_top = m_top + 2 < m_height ? m_top + 2 : 0;

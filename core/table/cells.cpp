@@ -153,6 +153,10 @@ std::optional<double> numberIn(std::string_view cell, DecimalMark mark)
         text.front() = '-';
         text.pop_back();
     }
+    if (text.ends_with('-')) {
+        std::ranges::rotate(text, text.end() - 1);
+    }
+
     if (text.ends_with('%')) {
         text = std::string(trimmed(text.substr(0, text.size() - 1))) + "e-2";
     }

@@ -12,7 +12,7 @@ enum class DecimalMark { Point, Comma };
 bool isGap(std::string_view cell);
 
 /// A number as people write it: with thousands grouped, a currency sign, % (which divides by 100),
-/// brackets for a negative amount, a Fortran exponent, or a trailing # comment.
+/// brackets or a trailing minus for a negative amount, a Fortran exponent, or a trailing # comment.
 std::optional<double> numberIn(std::string_view cell, DecimalMark mark);
 
 enum class DateOrder { YearFirst, DayFirst, MonthFirst };

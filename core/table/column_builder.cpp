@@ -133,7 +133,11 @@ void ColumnBuilder::finishNumbers(std::vector<std::string>& notes)
 
 void ColumnBuilder::finishDates(std::optional<DateOrder> order, std::vector<std::string>& notes)
 {
-    const auto orders = order ? std::vector{*order} : possibleOrders();
+    auto orders = order ? std::vector{*order} : possibleOrders();
+    if (m_likelyOrder && std::ranges::count(orders, *m_likelyOrder) != 0) {
+        orders = {*m_likelyOrder};
+    }
+    m_column.dateOrder = orders.size() == 1 ? orders.front() : DateOrder::YearFirst;
     std::vector<double> days;
     m_column.leftOutBecause = "it is a date";
     for (const auto& word : m_words) {

@@ -23,6 +23,8 @@ public:
         m_lackedHeading = lackedHeading;
     }
 
+    void preferDateOrder(DateOrder order) { m_likelyOrder = order; }
+
     /// `kind` overrides the decision. Adds to `notes` whatever it had to assume.
     Column finish(std::optional<ColumnKind> kind, std::optional<DateOrder> order,
                   std::vector<std::string>& notes) &&;
@@ -43,6 +45,8 @@ private:
     std::unordered_map<std::string, int> m_wordIndex;
     int m_firstWordLine = 0;
     bool m_lackedHeading = false;
+
+    std::optional<DateOrder> m_likelyOrder;
 };
 
 } // namespace vitrine

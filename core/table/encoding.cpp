@@ -10,7 +10,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ColumnKind, {{ColumnKind::Number, "number"},
                                           {ColumnKind::Date, "date"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Axis, name, offset, scale, logarithmic)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnCoding, axis, kind, levels, range, usual)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnCoding, axis, kind, levels, range, usual, dateOrder)
 
 namespace {
 
@@ -57,7 +57,7 @@ ColumnCoding ColumnCoding::of(const Column& column, std::span<const int> rows, b
     if (values.empty()) {
         throw Error("{} has no value in any training row.", column.name);
     }
-    ColumnCoding coding{{column.name}, column.kind, {}, rangeOf(values), 0};
+    ColumnCoding coding{{column.name}, column.kind, {}, rangeOf(values), 0, column.dateOrder};
     if (coding.isCategory()) {
         std::vector<int> counts(column.labels.size());
         for (const double label : values) {
@@ -192,8 +192,8 @@ CodedColumns::CodedColumns(const Table& table, const std::vector<ColumnCoding>& 
         const auto& column = table.columns[index];
         if (column.kind != coding.kind ||
             (column.kind == ColumnKind::Date && !column.problem.empty())) {
-            throw Error("The column {} of {} cannot be read as a {}. {}", column.name, table.name,
-                        nameOf(coding.kind), column.problem);
+            throw Error("The column {} of {} cannot be read as a {}{}.", column.name, table.name,
+                        nameOf(coding.kind), column.problem.empty() ? "" : ": " + column.problem);
         }
         m_columns.push_back(&column);
         auto& levels = m_levels.emplace_back();

@@ -15,6 +15,8 @@ struct ColumnCoding {
     Interval range;   ///< of the training rows
     double usual = 0; ///< the median or the commonest level, which stands in for a missing cell
 
+    DateOrder dateOrder = DateOrder::YearFirst; ///< another one only if the table showed it
+
     /// Learns the scaling from the given rows.
     static ColumnCoding of(const Column& column, std::span<const int> rows, bool mayTakeLog);
 

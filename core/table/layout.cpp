@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <span>
 
 namespace vitrine {
 namespace {
@@ -121,9 +122,42 @@ std::optional<Row> commentedHeader(const std::vector<Row>& all, const Row& first
     return row.extent() == first.extent() ? std::optional(row) : std::nullopt;
 }
 
+/// A program that writes 1.200 for 1.2 would not write a bare 950 in the same column.
+void refuseDoubtfulPoints(std::span<const Row> rows, std::size_t column, const std::string& name)
+{
+    const auto rowWhere = [&](auto holds) {
+        return std::ranges::find_if(rows, [&](const Row& row) {
+            return column < row.cells.size() && isNumber(row.cells[column]) &&
+                   holds(row.cells[column]);
+        });
+    };
+    const auto hasPoint = [](const std::string& cell) { return cell.find('.') != cell.npos; };
+    const auto padded =
+        rowWhere([&](const auto& cell) { return hasPoint(cell) && cell.ends_with('0'); });
+    if (padded != rows.end() &&
+        rowWhere([&](const auto& cell) { return !hasPoint(cell) && cell != "0"; }) != rows.end()) {
+        throw Error(R"(Line {} of {} has "{}", whose point may mark decimals or thousands. Set )"
+                    "decimal to point or comma.",
+                    padded->line, name, padded->cells[column]);
+    }
+}
+
+/// Unquoted decimal commas cut each number in two, so the header looks like a short title.
+void refuseSplitNumbers(const Row& above, const Row& first, const std::string& name)
+{
+    if (above.line + 1 == first.line && above.filled() >= 2 &&
+        2 * above.filled() >= first.extent() &&
+        std::ranges::none_of(first.cells, [](auto& cell) { return cell.find('.') != cell.npos; })) {
+        throw Error("Line {} of {} has {} names, and the next line has {} cells. If its numbers "
+                    "have decimal commas, save it with semicolons. If that line is a title, set "
+                    "header_row to 0.",
+                    above.line, name, above.filled(), first.extent());
+    }
+}
+
 /// Each column goes by its own cells, and failing that by the rest of the table's.
 std::vector<DecimalMark> findMarks(std::span<const Row> rows, std::size_t columns, char separator,
-                                   const std::string& name)
+                                   std::optional<DecimalMark> likely, const std::string& name)
 {
     std::vector<int> leaning(columns);
     int overall = 0;
@@ -141,6 +175,13 @@ std::vector<DecimalMark> findMarks(std::span<const Row> rows, std::size_t column
             }
         }
     }
+    if (overall == 0 && likely && separator != ',') {
+        overall = likely == DecimalMark::Comma ? 1 : -1;
+    }
+    for (std::size_t c = 0; c < columns && overall == 0 && separator == ';'; ++c) {
+        refuseDoubtfulPoints(rows, c, name);
+    }
+
     if (overall == 0 && doubtful && separator != ',' && separator != ';' && separator != 0) {
         throw Error(R"(Line {} of {} has "{}", whose comma may mark decimals or thousands. Set )"
                     "decimal to comma or point.",
@@ -197,6 +238,10 @@ Layout findLayout(const std::vector<Row>& all, char separator, const LayoutHints
         throw Error("{} has a header and no rows below it.", name);
     }
     layout.firstLine = first->line;
+
+    if (!header && !hints.headerLine && separator == ',' && first != rows.begin()) {
+        refuseSplitNumbers(*std::prev(first), *first, name);
+    }
     const int start = header ? header->line : first->line;
     if (const auto above =
             std::ranges::count_if(rows, [&](const Row& row) { return row.line < start; });
@@ -208,6 +253,10 @@ Layout findLayout(const std::vector<Row>& all, char separator, const LayoutHints
     const std::span<const Row> data(first, rows.end());
     layout.header = header ? header->cells : std::vector<std::string>();
     layout.header.resize(header ? header->extent() : 0);
+    if (separator == ' ' && layout.header.size() > 1 && medianOf(data, &Row::extent) == 1) {
+        layout.header = {fmt::to_string(fmt::join(layout.header, " "))};
+    }
+
     const auto columns = std::max<std::size_t>(
         layout.header.size(),
         header ? medianOf(data, &Row::extent) : std::ranges::max(data, {}, &Row::extent).extent());
@@ -222,8 +271,8 @@ Layout findLayout(const std::vector<Row>& all, char separator, const LayoutHints
             header->line, name);
     }
     layout.header.resize(columns);
-    layout.marks =
-        hints.mark ? std::vector(columns, *hints.mark) : findMarks(data, columns, separator, name);
+    layout.marks = hints.mark ? std::vector(columns, *hints.mark)
+                              : findMarks(data, columns, separator, hints.likelyMark, name);
     return layout;
 }
 

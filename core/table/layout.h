@@ -18,6 +18,7 @@ struct Layout {
 struct LayoutHints {
     std::optional<int> headerLine;
     std::optional<DecimalMark> mark;
+    std::optional<DecimalMark> likelyMark; ///< for a file that itself leaves the mark in doubt
 };
 
 /// `rows` is a sample from the top of the file, and `name` names it in errors.

@@ -14,8 +14,10 @@ struct Recipe {
     std::string sheet;
     LayoutHints hints;
     std::optional<DateOrder> dateOrder;
-    std::map<std::string, std::string> renames; ///< from the file's name to the user's
-    std::map<std::string, ColumnKind> kinds;    ///< by the user's name
+
+    std::map<std::string, DateOrder> likelyDateOrders; ///< for columns that leave it in doubt
+    std::map<std::string, std::string> renames;        ///< from the file's name to the user's
+    std::map<std::string, ColumnKind> kinds;           ///< by the user's name
     std::vector<std::pair<std::string, std::string>> derived; ///< each a name and its formula
     std::string filter;
 

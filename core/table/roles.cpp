@@ -18,11 +18,24 @@ bool isConstant(const Column& column)
                         [&](double value) { return present(value) && value != *first; });
 }
 
-std::string reasonToLeaveOut(const Column& column)
+/// Among the rows that have the target.
+bool isNearlyEmpty(const Column& column, const Column& target)
 {
-    return !column.problem.empty() ? column.problem
-           : isConstant(column)    ? "it is constant"
-                                   : column.leftOutBecause;
+    int targets = 0;
+    int both = 0;
+    for (std::size_t r = 0; r < target.values.size(); ++r) {
+        targets += std::isnan(target.values[r]) ? 0 : 1;
+        both += std::isnan(target.values[r] + column.values[r]) ? 0 : 1;
+    }
+    return 20 * both < targets;
+}
+
+std::string reasonToLeaveOut(const Column& column, const Column& target)
+{
+    return !column.problem.empty()         ? column.problem
+           : isConstant(column)            ? "it is constant"
+           : isNearlyEmpty(column, target) ? "it is nearly empty"
+                                           : column.leftOutBecause;
 }
 
 /// "a,b" means two columns, unless the table has one of that name.
@@ -112,15 +125,20 @@ Roles::Roles(const Table& table, const Settings& settings)
         if (chosen || isTarget || leftOut.contains(c)) {
             continue;
         }
-        if (auto reason = reasonToLeaveOut(table.columns[c]); !reason.empty()) {
+        if (auto reason = reasonToLeaveOut(table.columns[c], table.columns[targets.front()]);
+            !reason.empty()) {
             leftOut[c] = std::move(reason);
         } else {
             inputs.push_back(c);
         }
     }
     if (inputs.empty()) {
-        throw Error("{} has no column to predict {} from.", table.name,
-                    table.columns[targets.front()].name);
+        std::string reasons;
+        for (const auto& [c, reason] : leftOut) {
+            reasons += fmt::format(" {} is left out: {}.", table.columns[c].name, reason);
+        }
+        throw Error("{} has no column to predict {} from.{:.600}", table.name,
+                    table.columns[targets.front()].name, reasons);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/numeric/statistics.h"
+#include "core/table/cells.h"
 
 #include <string>
 
@@ -21,6 +22,8 @@ struct Column {
     std::string leftOutBecause = {};
     /// Why it cannot be used at all; empty if it can.
     std::string problem = {};
+
+    DateOrder dateOrder = DateOrder::YearFirst;
 
     bool hasLabels() const { return kind == ColumnKind::Category || kind == ColumnKind::Text; }
     int missing() const;

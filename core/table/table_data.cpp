@@ -70,12 +70,17 @@ Table readTableFor(const Encoding& encoding, const std::string& source, const Se
     recipe.filter.clear();
     if (!isOwnSource) {
         recipe.sheet.clear();
+        recipe.hints.likelyMark = std::exchange(recipe.hints.mark, std::nullopt);
+        recipe.dateOrder.reset();
         recipe.hints.headerLine =
             recipe.hints.headerLine == 0 ? recipe.hints.headerLine : std::nullopt;
     }
     for (const auto* codings : {&encoding.inputs, &encoding.targets}) {
         for (const auto& coding : *codings) {
             recipe.kinds[coding.name()] = coding.kind;
+            if (coding.dateOrder != DateOrder::YearFirst || !settings.isAuto("date_order")) {
+                recipe.likelyDateOrders[coding.name()] = coding.dateOrder;
+            }
         }
     }
     const auto derived = std::exchange(recipe.derived, {});

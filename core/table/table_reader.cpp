@@ -7,6 +7,7 @@
 #include "core/table/column_builder.h"
 #include "core/table/synthetic.h"
 
+#include <algorithm>
 #include <set>
 
 namespace vitrine {
@@ -177,6 +178,10 @@ private:
             name = m_recipe.renames.contains(name) ? m_recipe.renames.at(name) : name;
             const auto kind = m_recipe.kinds.contains(name) ? std::optional(m_recipe.kinds.at(name))
                                                             : std::nullopt;
+            if (m_recipe.likelyDateOrders.contains(name)) {
+                builder.preferDateOrder(m_recipe.likelyDateOrders.at(name));
+            }
+
             builder.rename(name, unnamed && m_layout.headerLine > 0);
             table.columns.push_back(
                 std::move(builder).finish(kind, m_recipe.dateOrder, table.notes));

@@ -5,6 +5,7 @@
 
 #include <freexl.h>
 
+#include <algorithm>
 #include <numeric>
 
 namespace vitrine {

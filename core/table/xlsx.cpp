@@ -7,6 +7,7 @@
 #include <zip.h>
 
 #include <cmath>
+#include <map>
 
 // FreeXL reads xlsx too, but it loses inline strings and turns formulas that give text into 0.
 namespace vitrine {

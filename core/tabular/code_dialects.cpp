@@ -22,10 +22,11 @@ def _log(x, least):
     return log(max(x, least))
 
 
-def _is(text, level, is_usual):
+def _is(text, level, is_usual, any_case):
     if text is None or text != text or text == "":
         return is_usual
-    return float((text if isinstance(text, str) else "%.15g" % text) == level)
+    text = (text if isinstance(text, str) else "%.15g" % text).encode()
+    return float(text.lower() == level.encode().lower() if any_case else text == level.encode())
 )",
     .splineHelper = R"(
 
@@ -74,9 +75,15 @@ static inline double sign(double x) { return (x > 0) - (x < 0); }
 static inline double _given(double x, double usual) { return isnan(x) ? usual : x; }
 static inline double _log(double x, double least) { return log(fmax(x, least)); }
 
-static inline double _is(const char* text, const char* level, double is_usual)
+static inline int _fold(char c, int any_case) { return any_case && c >= 'A' && c <= 'Z' ? c + 32 : c; }
+
+static inline double _is(const char* text, const char* level, double is_usual, int any_case)
 {
-    return text == NULL || *text == 0 ? is_usual : strcmp(text, level) == 0;
+    if (text == NULL || *text == 0)
+        return is_usual;
+    while (*text != 0 && _fold(*text, any_case) == _fold(*level, any_case))
+        ++text, ++level;
+    return *text == 0 && *level == 0;
 }
 )",
     .splineHelper = R"(

@@ -1,6 +1,7 @@
 #include "core/tabular/code_export.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/kan/piecewise.h"
 #include "core/tabular/code_dialects.h"
 #include "core/tabular/model_formula.h"
@@ -78,6 +79,15 @@ private:
         auto text = phrase(
             m_dialect.comment,
             "A Kolmogorov-Arnold network, exported by Vitrine. Pass NaN for a missing number.");
+        for (std::size_t i = 0; const auto& input : m_encoding.inputs) {
+            const bool isDate = input.kind == ColumnKind::Date;
+            if (const auto& name = m_parameters[i++]; isDate || name != input.name()) {
+                text += phrase(m_dialect.comment,
+                               fmt::format("{} is the column {}{}.", name, literal(input.name()),
+                                           isDate ? ", in days since 1970" : ""));
+            }
+        }
+
         std::optional<ModelFormula> formula;
         if (succeeds([&] { formula = formulaOf(m_network, m_encoding); }) && formula &&
             formula->splines == 0) {
@@ -107,8 +117,12 @@ private:
             if (input.isCategory()) {
                 const auto level = input.firstLevel() + feature -
                                    (std::ranges::find(owners, owners[feature]) - owners.begin());
-                value = fmt::format("_is({}, {}, {})", name, literal(input.levels[level]),
-                                    real(input.usual == static_cast<double>(level) ? 1 : 0));
+                const bool anyCase =
+                    std::ranges::count(input.levels, lowerCase(input.levels[level]), lowerCase) ==
+                    1;
+                value =
+                    fmt::format("_is({}, {}, {}, {:d})", name, literal(input.levels[level]),
+                                real(input.usual == static_cast<double>(level) ? 1 : 0), anyCase);
             } else {
                 value = fmt::format("_given({}, {})", name, real(input.usual));
                 value = input.axis.logarithmic

@@ -15,7 +15,8 @@ std::vector<Expression> throughLayer(const KanLayer& layer, const std::vector<Ex
     std::vector<std::vector<Expression>> terms(layer.sums());
     int size = 0;
     forLiveEdges(layer, [&](int i, int o) {
-        if ((size += 4 + inputs[i].nodeCount()) > mostNodes) {
+        size += 4 + inputs[i].nodeCount();
+        if (size > mostNodes) {
             throw Error(
                 "The formula is too long to read. Prune the network first, or export it as code.");
         }
@@ -99,6 +100,8 @@ std::string ModelFormula::printed(Language language, int digits) const
     const bool latex = language == Language::Latex;
     const auto names = latex ? variables : quotedNames(variables);
     std::vector<std::string> lines;
+
+    lines.reserve(outputs.size());
     for (std::size_t k = 0; k < outputs.size(); ++k) {
         lines.push_back((latex ? latexName(outputs[k]) : quotedNames({outputs[k]}).front()) +
                         " = " +

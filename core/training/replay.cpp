@@ -32,7 +32,7 @@ std::string replayScript(const Run& run)
                               shellWord(spec.data.source), spec.seed);
     for (const auto& [key, value] : journal.firstSettings) {
         if (value != usual.text(key)) {
-            script += " --set " + shellWord(key + "=" + value);
+            script += " --set " + shellWord(fmt::format("{}={}", key, value));
         }
     }
     std::vector<std::string> commands(journal.commands.size());

@@ -283,6 +283,7 @@ RunState Run::state(Contents contents) const
 void Run::save(const Path& file, Contents contents) const
 {
     requireApartFromData(file);
+    requireRoomForRun(file);
     writeRunFile(file, state(contents));
 }
 

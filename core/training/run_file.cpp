@@ -69,6 +69,15 @@ bool isRunFile(const Path& path)
     return extensionOf(path) == ".vitrine" || start.ends_with(opening);
 }
 
+void requireRoomForRun(const Path& path)
+{
+    requireWritable(path);
+    if (is_regular_file(path) && file_size(path) > 0 && !isRunFile(path)) {
+        throw Error("{} exists and is not a run, so it was left as it is. Choose another name.",
+                    path.string());
+    }
+}
+
 void writeRunFile(const Path& path, const RunState& state)
 {
     auto arrays = state.model.arrays;

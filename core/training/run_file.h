@@ -11,6 +11,9 @@ constexpr int runFormatVersion = 1;
 /// Whether the file is named as a run or starts like one.
 bool isRunFile(const Path& path);
 
+/// Throws unless a run can be written there without replacing a file of another kind.
+void requireRoomForRun(const Path& path);
+
 void writeRunFile(const Path& path, const RunState& state);
 RunState readRunFile(const Path& path);
 

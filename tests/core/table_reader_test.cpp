@@ -4,6 +4,8 @@
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
 
+#include <QStringEncoder>
+#include <fmt/ranges.h>
 #include <set>
 
 using namespace vitrine;
@@ -90,12 +92,45 @@ private slots:
                         "decimals or thousands");
         QCOMPARE(read("a\tb\n1,234\t5\n2,345\t6\n", {{"decimal", "comma"}}).columns[0].values[0],
                  1.234);
+        VERIFY_CONTAINS(errorOf([&] { read("x;y\n1.200;2\n950;1\n12.000;7\n"); }),
+                        "decimals or thousands");
+        VERIFY_CONTAINS(errorOf([&] { read("x,y\n1,5,2,5\n2,5,3,25\n4,5,1,5\n"); }),
+                        "decimal commas");
+
         VERIFY_CONTAINS(errorOf([&] { read("a,b\n1,2\n3,4,5\n6,7\n8,9\n"); }), "Line 3");
         VERIFY_CONTAINS(errorOf([&] { read("a,b\n1,2\n3,\"4\n6,7\n"); }), "never closed");
         VERIFY_CONTAINS(errorOf([&] { read(std::string("\x89PNG\0\0", 6)); }), "not a table");
         VERIFY_CONTAINS(errorOf([&] { read("PK\3\4 cut short"); }), "damaged");
         VERIFY_CONTAINS(errorOf([&] { read(std::string(20000, ',').append("1\n")); }), "10000");
         VERIFY_CONTAINS(read("d,x\n01/02/2024,1\n03/04/2024,2\n").columns[0].problem, "date_order");
+    }
+
+    void loneColumnMayHaveSpacesInItsName()
+    {
+        const auto table = read("Length [m]\n1\n2.5-\n");
+        QCOMPARE(table.names(), std::vector<std::string>{"Length [m]"});
+        QCOMPARE(table.columns[0].values, (std::vector{1.0, -2.5}));
+    }
+
+    void otherFileLeansOnTheTrainingConventionsOnlyWhereItIsInDoubt()
+    {
+        std::string text = "day;x;rare;y\n";
+        for (int r = 1; r <= 60; ++r) {
+            text += fmt::format("{}/0{}/2024;{},5;{};{}\n", r % 28 + 1, r % 9 + 1, r,
+                                r < 3 ? fmt::to_string(r) : "", r * r);
+        }
+        QCOMPARE(load(text)->encoding().inputs.size(), 1U);
+        const SettingValues values{{"decimal", "comma"}, {"inputs", "day; x"}};
+        const auto data = load(text, values);
+        const auto other = [&](const char* name, const char* rows) {
+            return readTableFor(data->encoding(), write(name, rows), Settings(m_specs, values),
+                                false);
+        };
+        const auto commas = other("commas.csv", "day,x\n01/02/1970,2.125\n");
+        QCOMPARE(commas.columns[0].values[0], 31.0);
+        QCOMPARE(commas.columns[1].values[0], 2.125);
+        QCOMPARE(other("same.csv", "day;x\n01/02/1970;2.125\n").columns[1].values[0], 2125.0);
+        QCOMPARE(other("points.csv", "day;x\n01/02/1970;2.5\n").columns[1].values[0], 2.5);
     }
 
     void workbooksGiveTheResultsOfTheirFormulas()

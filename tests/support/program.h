@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "core/storage/files.h"
 
+#include <QFloat16>
 #include <QStringList>
 
 namespace vitrine {

@@ -23,8 +23,8 @@ protected:
             return QCPAxisTickerLog::createTickVector(step, range);
         }
         if (ratio < 6) {
-            return QCPAxisTicker::createTickVector(step,
-                                                   range); // NOLINT(bugprone-parent-virtual-call)
+            // NOLINTNEXTLINE(bugprone-parent-virtual-call): a narrow range takes linear ticks
+            return QCPAxisTicker::createTickVector(step, range);
         }
         QVector<double> ticks;
         for (int power = qFloor(std::log10(range.lower)); power <= std::log10(range.upper);

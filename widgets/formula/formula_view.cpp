@@ -38,6 +38,8 @@ FormulaView::FormulaView()
 void FormulaView::setFormula(const ModelFormula& formula, const Scores& roundedScores)
 {
     std::vector<FormulaCanvas::Equation> equations;
+
+    equations.reserve(formula.outputs.size());
     for (std::size_t k = 0; k < formula.outputs.size(); ++k) {
         equations.push_back({qt(formula.outputs[k]),
                              notationOf(rounded(formula.expressions[k], digits()), digits())});

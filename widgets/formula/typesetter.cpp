@@ -12,8 +12,8 @@ using Kind = Notation::Kind;
 
 class Typesetter {
 public:
-    Typesetter(QFont font, const QStringList& variables)
-        : m_font(std::move(font)), m_variables(variables), m_unit(QFontMetricsF(m_font).height())
+    Typesetter(const QFont& font, const QStringList& variables)
+        : m_font(font), m_variables(variables), m_unit(QFontMetricsF(m_font).height())
     {
     }
 

@@ -22,6 +22,8 @@ DrawingView::DrawingView(ImageFacts facts)
 void DrawingView::setProbabilities(const std::vector<double>& probabilities)
 {
     std::vector<BarChart::Bar> bars;
+
+    bars.reserve(probabilities.size());
     for (const double p : probabilities) {
         bars.push_back({qt(m_facts.classes[bars.size()]), p, percentText(p, 1)});
     }

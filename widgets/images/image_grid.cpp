@@ -17,7 +17,6 @@ constexpr int gap = 4;
 ImageGrid::ImageGrid(const QString& name, QString placeholder, int columns)
     : Canvas(name), m_placeholder(std::move(placeholder)), m_columns(columns)
 {
-    setMouseTracking(true);
 }
 
 void ImageGrid::setImages(std::vector<QImage> images, QStringList captions)
@@ -129,15 +128,6 @@ void ImageGrid::mousePressEvent(QMouseEvent* event)
 {
     if (const int index = imageAt(event->pos()); index >= 0 && event->button() == Qt::LeftButton) {
         emit imageClicked(index);
-    }
-}
-
-void ImageGrid::mouseMoveEvent(QMouseEvent* event)
-{
-    if (const int index = imageAt(event->pos()); index >= 0) {
-        const auto box = imageRect(index);
-        const QPointF inside = event->pos() - box.topLeft();
-        emit imageHovered(index, {inside.x() / box.width(), inside.y() / box.height()});
     }
 }
 

@@ -25,13 +25,11 @@ public:
 
 signals:
     void imageClicked(int index);
-    /// The position is a share of the image's width and height.
-    void imageHovered(int index, QPointF position);
 
 protected:
     void paint(QPainter& painter) override;
     void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
+
     void keyPressEvent(QKeyEvent* event) override;
 
 private:

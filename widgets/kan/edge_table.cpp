@@ -6,6 +6,7 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 
+#include <QScopedValueRollback>
 #include <numeric>
 
 namespace vitrine {

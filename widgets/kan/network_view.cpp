@@ -7,6 +7,7 @@
 #include <QMouseEvent>
 #include <QToolTip>
 
+#include <QScopedValueRollback>
 #include <cmath>
 
 namespace vitrine {

@@ -41,6 +41,8 @@ void ResultsView::setResults(TableResults results)
     encoding.classifies() ? showClasses() : showTarget();
 
     std::vector<BarChart::Bar> bars;
+
+    bars.reserve(m_results.importance.size());
     for (const double share : m_results.importance) {
         bars.push_back({qt(encoding.inputs[bars.size()].name()),
                         share / (std::ranges::max(m_results.importance) + 1e-300),
