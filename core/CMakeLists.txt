@@ -40,6 +40,7 @@ set(tensor_sources
     diffusion/denoiser.cpp
     diffusion/diffusion_kinds.cpp
     diffusion/diffusion_model.cpp
+    diffusion/reference_unet.cpp
     diffusion/reverse_process.cpp
     diffusion/sampler.cpp
     kan/kan_head.cpp
@@ -50,6 +51,7 @@ set(tensor_sources
     nn/optimiser.cpp
     nn/tensor.cpp
     nn/weights.cpp
+    storage/torch_file.cpp
     tabular/table_kan.cpp
     tabular/table_kinds.cpp
     tabular/table_model.cpp

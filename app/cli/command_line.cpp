@@ -2,6 +2,7 @@
 
 #include "app/cli/settings_help.h"
 #include "app/cli/subcommands.h"
+#include "app/io/picture_decoder.h"
 #include "app/window/launch.h"
 #include "core/training/stretch.h"
 
@@ -51,6 +52,7 @@ public:
         int programOnly = 1;
         const QCoreApplication application(programOnly, argv);
         prepareThread(m_given.threads);
+        installPictureDecoder();
         m_action(m_given);
         if (std::fflush(stdout) != 0) {
             throw Error(Error::Cause::System, "Cannot write to standard output.");
@@ -189,6 +191,11 @@ private:
 
     void addSampling()
     {
+        auto& importer =
+            add("import", "Make a run from a diffusion_mnist checkpoint", importCommand);
+        importer.add_option("checkpoint", m_given.data, "A state dict that torch.save wrote")
+            ->required();
+        importer.add_option("--out", m_given.out, "Where to save the run")->required();
         auto& sample = addOnRun("sample", "Draw images with a diffusion model", sampleCommand);
         sample.add_option("--out", m_given.out, "A .png, .gif or .npy file")->required();
         sample.add_option("--count", m_given.count, "How many images (default: 25)");

@@ -56,7 +56,9 @@ void inspectCommand(const Arguments& arguments)
     }
     const auto data = obtainData(arguments.data);
     if (data.kind == DataKind::Images) {
-        printResult(arguments, describeImages(*loadImageSet(data.source)));
+        const auto set = loadImageSet(data.source);
+        printNotes(set->notes);
+        printResult(arguments, describeImages(*set));
         return;
     }
     const auto specs = tableSettings();

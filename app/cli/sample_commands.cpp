@@ -1,8 +1,18 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
 #include "app/io/sample_files.h"
+#include "core/diffusion/checkpoint_import.h"
 
 namespace vitrine {
+
+void importCommand(const Arguments& arguments)
+{
+    const auto run = importCheckpoint(arguments.data, arguments.device);
+    run->save(arguments.out, Contents::WeightsOnly);
+    printResult(arguments, {{"out", arguments.out},
+                            {"steps", run->record().step},
+                            {"parameters", run->model().parameterCount()}});
+}
 
 void sampleCommand(const Arguments& arguments)
 {

@@ -21,4 +21,6 @@ void discoverCommand(const Arguments& arguments);
 
 void sampleCommand(const Arguments& arguments);
 
+void importCommand(const Arguments& arguments);
+
 } // namespace vitrine

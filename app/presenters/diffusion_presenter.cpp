@@ -1,4 +1,5 @@
 #include "app/io/sample_files.h"
+#include "app/presenters/diffusion_studies.h"
 #include "app/presenters/presenters.h"
 #include "app/window/file_dialogs.h"
 #include "app/window/live_query.h"
@@ -6,6 +7,7 @@
 #include "widgets/diffusion/denoise_view.h"
 #include "widgets/diffusion/preview_view.h"
 #include "widgets/diffusion/sampling_panel.h"
+#include "widgets/diffusion/unet_view.h"
 
 namespace vitrine {
 namespace {
@@ -64,6 +66,9 @@ public:
             "Each step takes away a little of the noise that the model sees. Drag the slider "
             "to go back and forth.");
         page.addInspector("Sampling", m_sampling);
+
+        addDiffusionStudies(page, *m_denoise);
+        addUnet();
         LiveQuery::watch(previews, m_document, previewsOf,
                          [previews](const auto& all) { previews->setPreviews(all); });
 
@@ -87,6 +92,27 @@ private:
         return conditional && facts.classes.size() > 1 ? facts.classes : QStringList();
     }
 
+    void addUnet()
+    {
+        auto* view = new UnetView;
+        m_page.addInspector("U-Net", view);
+        auto* query = LiveQuery::create(
+            view, m_document,
+            [this] {
+                const auto& frames = m_denoise->frames();
+                const auto frame = m_denoise->position() < std::ssize(frames)
+                                       ? std::optional(frames[m_denoise->position()])
+                                       : std::nullopt;
+                return [generation = m_generation, frame,
+                        sample = m_denoise->selectedSample()](const Run&) {
+                    return frame ? generation->lookInside(*frame, sample)
+                                 : std::vector<BlockOutput>();
+                };
+            },
+            [view](const std::vector<BlockOutput>& blocks) { view->setBlocks(blocks); });
+        connect(m_denoise, &DenoiseView::currentChanged, query, &LiveQuery::refresh);
+    }
+
     void generate()
     {
         m_page.reveal(m_denoise);
@@ -101,6 +127,8 @@ private:
             [this, every, ticket = ++m_ticket](const std::pair<int, Slice>& start) {
                 if (ticket == m_ticket) {
                     m_steps = start.first;
+
+                    m_generation = start.second.generation;
                     m_clock = {};
                     m_denoise->begin(m_steps, every);
                     take(start.second, every, ticket);
@@ -164,6 +192,9 @@ private:
     int m_classCount;
     DenoiseView* m_denoise;
     SamplingPanel* m_sampling;
+
+    std::shared_ptr<const Generation>
+        m_generation; ///< the one that is shown; only the worker calls it
     int m_ticket = 0; ///< slices of any earlier generation are dropped
     int m_steps = 1;
     Stopwatch m_clock;

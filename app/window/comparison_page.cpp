@@ -8,6 +8,19 @@
 #include "widgets/images/image_grid.h"
 
 namespace vitrine {
+namespace {
+
+/// A quick preview during training, and afterwards what the run's own sampler draws.
+Images samplesOf(const Run& run, const Progress& progress)
+{
+    const auto& generator = run.facet<ImageGenerator>();
+    if (run.record().step == 0 || run.record().stretch.isUnderWay()) {
+        return generator.preview();
+    }
+    return generator.generate(generator.quickRequest(25))->finish(0, progress).back().noisy;
+}
+
+} // namespace
 
 ComparisonPage::ComparisonPage(const QList<RunDocument*>& documents, const QString& explanation)
     : m_documents(documents.begin(), documents.end()), m_view(new ComparisonView(explanation)),
@@ -48,9 +61,15 @@ void ComparisonPage::addSamples(RunDocument& document)
     m_view->addExhibit(exhibit);
     offerExports(grid, *m_messages);
     connect(&document, &RunDocument::destroyed, exhibit, [exhibit] { delete exhibit; });
-    LiveQuery::watch(
-        grid, document, [](const Run& run) { return run.facet<ImageGenerator>().preview(); },
-        [grid](const Images& images) { grid->setImages(images, {}); });
+    const auto shown = std::make_shared<Images>();
+    const auto show = [grid, shown, slider = &m_view->brightness()] {
+        grid->setImages(*shown, {}, slider->value());
+    };
+    connect(&m_view->brightness(), &QSlider::valueChanged, grid, show);
+    LiveQuery::watch(grid, document, samplesOf, [shown, show](const Images& images) {
+        *shown = images;
+        show();
+    });
 }
 
 void ComparisonPage::showEvent(QShowEvent* /*event*/)

@@ -49,6 +49,24 @@ Example comparison(const ExampleCard& card, const QString& explanation,
             }};
 }
 
+/// The compact U-Net under the reference's recipe: a linear schedule, sampled by plain DDPM.
+Variant linearSchedule(const QString& title, const char* steps, const char* lastBeta,
+                       SettingValues settings = {})
+{
+    settings.insert({{"schedule", "linear"},
+                     {"timesteps", steps},
+                     {"beta_end", lastBeta},
+                     {"steps", "2000"},
+                     {"focus", "false"},
+                     {"label_dropout", "0"},
+                     {"sampler", "ddpm"},
+                     {"sample_steps", steps},
+                     {"variance", "large"},
+                     {"guidance", "1"},
+                     {"clip", "false"}});
+    return {title, "diffusion", settings};
+}
+
 } // namespace
 
 const std::vector<Example>& examples()
@@ -56,6 +74,8 @@ const std::vector<Example>& examples()
     const QString classify = "Classify images with a KAN";
     const QString fit = "Turn a table into a formula";
     const QString diffuse = "Draw with diffusion";
+
+    const QString experiment = "Experiment with diffusion";
     static const std::vector<Example> all{
         training({classify, "Train a KAN live", "Watch every spline take shape while it learns.",
                   "network"},
@@ -108,6 +128,31 @@ const std::vector<Example>& examples()
         training({diffuse, "Train a diffusion model",
                   "Its samples sharpen from noise in half a minute.", "image"},
                  {"diffusion", "diffusion"}),
+
+        {{diffuse, "The reference U-Net",
+          "The published recipe, with an estimate of how long it takes.", "network"},
+         [](Workspace& workspace, const DataSpec& images) {
+             workspace.newRun({"diffusion-reference", images}, "diffusion-reference");
+         }},
+        comparison(
+            {experiment, "How many steps?",
+             "1,000 small steps of noise against 100, and against 10 large ones.", "compare"},
+            "All three schedules end in noise. Fewer steps sample faster, and cost some detail.",
+            {linearSchedule("1,000 steps", "1000", "0.01"),
+             linearSchedule("100 steps", "100", "0.1"), linearSchedule("10 steps", "10", "0.999")}),
+        comparison(
+            {experiment, "A schedule that fails", "What happens when the last step is not noise.",
+             "compare"},
+            "With β up to 0.01, 100 steps leave ᾱ at 0.60. That model never sees pure noise, yet "
+            "sampling starts from it.",
+            {linearSchedule("β to 0.1", "100", "0.1"), linearSchedule("β to 0.01", "100", "0.01")}),
+        comparison({experiment, "Does time matter?",
+                    "A network that is told the noise level, against one that is not.", "compare"},
+                   "Without the time embedding, the network has to guess how much noise to take "
+                   "away. Raise the brightness to see what it leaves.",
+                   {linearSchedule("With time", "100", "0.1", {{"prediction", "noise"}}),
+                    linearSchedule("Without time", "100", "0.1",
+                                   {{"prediction", "noise"}, {"time_embedding", "false"}})}),
     };
     return all;
 }

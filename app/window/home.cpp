@@ -3,6 +3,8 @@
 #include "app/window/examples.h"
 #include "app/window/file_dialogs.h"
 #include "app/window/table_page.h"
+#include "core/diffusion/checkpoint_import.h"
+#include "core/storage/torch_file.h"
 #include "core/training/run_file.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
@@ -81,6 +83,9 @@ void Home::open(const QString& path)
     try {
         if (isRunFile(path.toStdString())) {
             m_workspace.openRun(path);
+
+        } else if (const Path file = path.toStdString(); isTorchFile(file)) {
+            m_workspace.addRun(std::bind_front(importCheckpoint, file), qt(file.stem().string()));
         } else if (const auto data = dataAt(QFileInfo(path).absoluteFilePath().toStdString());
                    data.kind == DataKind::Table) {
             openTable(m_workspace, data);

@@ -1,5 +1,6 @@
 #include "app/window/launch.h"
 
+#include "app/io/picture_decoder.h"
 #include "app/window/main_window.h"
 #include "widgets/common/labels.h"
 
@@ -12,6 +13,8 @@ void setUpApplication()
     QApplication::setOrganizationName("vitrine");
     QApplication::setApplicationName("vitrine");
     QApplication::setStyle("Fusion");
+
+    installPictureDecoder();
 }
 
 int launchWindow(char* program, const Arguments& arguments)

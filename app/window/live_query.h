@@ -21,9 +21,10 @@ public:
     {
         auto* query = new LiveQuery(view, document);
         query->m_ask = [query, makeQuestion, answer] {
-            const auto timed = [question = makeQuestion()](const Run& run) {
+            const auto timed = [question = makeQuestion()](const Run& run,
+                                                           const Progress& progress) {
                 const Stopwatch stopwatch;
-                auto result = question(run);
+                auto result = putQuestion(question, run, progress);
                 return std::pair(std::move(result), stopwatch.seconds());
             };
             const auto received = [query, answer, asked = query->m_version](const auto& outcome) {

@@ -8,6 +8,17 @@
 
 namespace vitrine {
 
+/// A question about a run may take a Progress too, if it is a long one.
+template <class Question>
+auto putQuestion(const Question& question, const Run& run, const Progress& progress)
+{
+    if constexpr (std::is_invocable_v<Question, const Run&>) {
+        return question(run);
+    } else {
+        return question(run, progress);
+    }
+}
+
 /// The window's handle on a run that lives on the worker thread. Every call returns at once;
 /// results come back as signals or callbacks on the window's thread, unless the document has gone.
 class RunDocument : public QObject {
@@ -53,11 +64,7 @@ public:
         post(
             context,
             [question, answer](Run& run, const Progress& progress) -> Reply {
-                if constexpr (std::is_invocable_v<Question, const Run&>) {
-                    return std::bind_front(answer, question(std::as_const(run)));
-                } else {
-                    return std::bind_front(answer, question(std::as_const(run), progress));
-                }
+                return std::bind_front(answer, putQuestion(question, run, progress));
             },
             std::move(otherwise));
     }

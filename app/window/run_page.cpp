@@ -1,6 +1,7 @@
 #include "app/window/run_page.h"
 
 #include "app/window/canvas_export.h"
+#include "app/window/live_query.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 
@@ -74,11 +75,31 @@ void RunPage::assemble()
     rememberLayout(m_columns);
     rememberLayout(m_centre);
 
+    if (m_document->snapshot()->spec.data.kind == DataKind::Images) {
+        showWhatLiesAhead();
+    }
+
     connect(m_setup, &SetupPanel::historyPlaceRequested, m_document.get(), &RunDocument::goTo);
     connect(m_setup, &SetupPanel::settingChangeRequested, this,
             [this](const std::string& key, const std::string& value) {
                 m_document->apply(ChangeSetting{key, value});
             });
+}
+
+/// What reading the images skipped, and how long training will take.
+void RunPage::showWhatLiesAhead()
+{
+    m_document->ask(
+        this, [](const Run& run) { return run.model().dataNotes(); },
+        [this](const std::vector<std::string>& notes) {
+            if (!notes.empty()) {
+                m_messages->showNotice(qt(notes).join(' '));
+            }
+        });
+    LiveQuery::watch(
+        m_setup, *m_document,
+        [](const Run& run) { return run.record().step == 0 ? run.estimateSeconds() : 0; },
+        [this](double seconds) { m_setup->setEstimate(seconds); });
 }
 
 void RunPage::rememberLayout(QSplitter* splitter)

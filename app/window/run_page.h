@@ -34,6 +34,8 @@ protected:
 
 private:
     void assemble();
+
+    void showWhatLiesAhead();
     void rememberLayout(QSplitter* splitter);
     void refresh();
 

@@ -115,6 +115,7 @@ SettingSpecs classifierSettings()
         learningRateSetting("0.005"),
         hiddenSetting("20"),
         batchSetting("128"),
+        ImageSource::sizeSetting(),
         {"convolutions", "Convolutions", "Whether two small convolutions come before the network.",
          SettingSpec::Type::Flag, "true", 0, 0, SettingSpec::Rare},
     };

@@ -21,7 +21,8 @@ Tensor inChunks(const Images& images, at::Device device, Map map)
 
 ClassifierModel::ClassifierModel(ModelSetup setup, const ModelState* saved)
     : Model(std::move(setup)),
-      m_images(this->setup().data, saved != nullptr ? &saved->structure.at("images") : nullptr),
+      m_images(this->setup().data, settings(),
+               saved != nullptr ? &saved->structure.at("images") : nullptr),
       m_batches(imageFacts().trainCount, settings().integer("batch"), this->setup().seed),
       m_stem(weights(saved, 0), imageFacts().shape, settings().flag("convolutions"))
 {

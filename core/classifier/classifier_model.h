@@ -13,6 +13,8 @@ namespace vitrine {
 class ClassifierModel : public Model, public ImageClassifier {
 public:
     void requireData() const override { m_images.set(); }
+
+    std::vector<std::string> dataNotes() const override { return m_images.notes(); }
     std::int64_t parameterCount() const override;
     std::int64_t stepsPerEpoch() const override { return m_batches.stepsPerEpoch(); }
     std::int64_t defaultSteps() const override;

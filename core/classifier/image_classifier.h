@@ -5,6 +5,8 @@
 
 namespace vitrine {
 
+constexpr int leastSideForConvolutions = 23;
+
 /// What a classifier makes of the test images.
 struct Confusion {
     std::shared_ptr<const ImageSet> set;

@@ -1,5 +1,6 @@
 #include "core/classifier/stem.h"
 
+#include "core/classifier/image_classifier.h"
 #include "core/classifier/pooled_convolution_kernel.h"
 #include "core/nn/autograd.h"
 #include "core/nn/linear.h"
@@ -11,7 +12,6 @@ constexpr int kernel = PooledConvolution::kernel;
 constexpr int stride = PooledConvolution::stride;
 constexpr int firstFilters = 8;
 constexpr int secondFilters = 16;
-constexpr int leastSide = 23;
 
 PooledConvolution jobFor(const Tensor& pixels, const Tensor& out)
 {
@@ -83,11 +83,11 @@ Stem::Stem(Weights weights, ImageShape shape, bool convolutions) : m_features(sh
     if (!convolutions) {
         return;
     }
-    if (std::min(shape.height, shape.width) < leastSide) {
+    if (std::min(shape.height, shape.width) < leastSideForConvolutions) {
         throw Error(
             "The convolutions need images of at least {0} × {0} pixels, and these are {1} × "
             "{2}. The presets kan and mlp take any size.",
-            leastSide, shape.width, shape.height);
+            leastSideForConvolutions, shape.width, shape.height);
     }
     const auto sideOf = [](int side) { return afterConvolution(afterConvolution(side) / 2); };
     m_features = {secondFilters, sideOf(shape.height), sideOf(shape.width)};

@@ -6,6 +6,7 @@
 #include "core/base/weak_cache.h"
 #include "core/data/built_in_sets.h"
 #include "core/data/idx.h"
+#include "core/data/picture_folder.h"
 
 #include <set>
 
@@ -17,25 +18,34 @@ namespace fs = std::filesystem;
 constexpr int minImages = 10;
 constexpr int maxValidationImages = 2000;
 
-/// Mirrors spell these names in several ways, and archives often unpack each into its own folder.
-Path findIdxFile(const Path& folder, std::string_view part, std::string_view contents)
+/// Archives often unpack each of these files into a folder of its own.
+std::set<Path> idxFilesIn(const Path& folder)
 {
-    const auto matches = [&](const Path& path) {
-        const auto name = lowerCase(path.filename().string());
-        const auto has = [&](std::string_view word) { return name.find(word) != name.npos; };
-        return (has(part) || (part == "t10k" && has("test"))) && has(contents) && has("ubyte") &&
-               !name.starts_with('.') && (name.ends_with("ubyte") || name.ends_with(".gz"));
-    };
     std::set<Path> found;
     fs::recursive_directory_iterator walk(folder, fs::directory_options::skip_permission_denied);
     for (const auto& entry : walk) {
-        if (entry.is_regular_file() && matches(entry.path())) {
+        const auto name = lowerCase(entry.path().filename().string());
+        if (!name.starts_with('.') && (name.ends_with("ubyte") || name.ends_with("ubyte.gz")) &&
+            entry.is_regular_file()) {
             found.insert(entry.path());
         }
         if (walk.depth() > 0) {
             walk.disable_recursion_pending();
         }
     }
+    return found;
+}
+
+/// Mirrors spell these names in several ways.
+Path findIdxFile(const Path& folder, std::string_view part, std::string_view contents)
+{
+    const auto matches = [&](const Path& path) {
+        const auto name = lowerCase(path.filename().string());
+        const auto has = [&](std::string_view word) { return name.find(word) != name.npos; };
+        return (has(part) || (part == "t10k" && has("test"))) && has(contents);
+    };
+    auto found = idxFilesIn(folder);
+    std::erase_if(found, std::not_fn(matches));
     if (found.empty()) {
         throw Error("{} has no {}-{}-idx{}-ubyte file, gzipped or not.", folder.string(), part,
                     contents, contents == "images" ? 3 : 1);
@@ -75,7 +85,7 @@ ImageSet assemble(const Images& train, Images test, std::vector<std::string> cla
 
 } // namespace
 
-std::shared_ptr<const ImageSet> loadImageSet(const std::string& source)
+std::shared_ptr<const ImageSet> loadImageSet(const std::string& source, ImageShape shape)
 {
     const auto builtIn = findBuiltInSet(source);
     const Path folder = builtIn ? builtIn->folder : Path(source);
@@ -86,11 +96,27 @@ std::shared_ptr<const ImageSet> loadImageSet(const std::string& source)
         throw Error("{} {}. Images come from a folder, mnist or fashion-mnist.", source,
                     fs::exists(folder) ? "is not a folder" : "does not exist");
     }
+    static WeakCache<ImageSet> cache;
+    if (idxFilesIn(folder).empty()) {
+        const PictureFolder pictures(folder);
+        const auto key = fmt::format("{} {} {} {} {}", source, pictures.stamp(), shape.channels,
+                                     shape.height, shape.width);
+        return cache.get(key, [&] {
+            auto [train, test, classes, notes] = pictures.read(shape);
+            if (train.count() < minImages) {
+                throw Error("Too few of the pictures in {} differ from one another.", source);
+            }
+            auto set = assemble(train, std::move(test), std::move(classes));
+            set.notes = std::move(notes);
+            set.hasNamedClasses = true;
+            return set;
+        });
+    }
+
     const std::array files{
         findIdxFile(folder, "train", "images"), findIdxFile(folder, "train", "labels"),
         findIdxFile(folder, "t10k", "images"), findIdxFile(folder, "t10k", "labels")};
 
-    static WeakCache<ImageSet> cache;
     auto key = source;
     for (const auto& file : files) {
         key += fileStamp(file);

@@ -22,9 +22,14 @@ struct ImageSet {
     Images train;
     Images validation; ///< held out of the set's training part, the same for every seed
     Images test;
+
+    std::vector<std::string> notes = {}; ///< what reading skipped
+    bool hasNamedClasses = false;        ///< by its folders
 };
 
 /// `source` is the name of a built-in set or a folder. Runs on the same files share one copy.
-std::shared_ptr<const ImageSet> loadImageSet(const std::string& source);
+/// Pictures are brought to `shape`, and whatever is 0 in that is chosen to suit them.
+std::shared_ptr<const ImageSet> loadImageSet(const std::string& source,
+                                             ImageShape shape = {0, 0, 0});
 
 } // namespace vitrine

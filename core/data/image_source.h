@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/base/settings.h"
 #include "core/data/data_spec.h"
 #include "core/data/image_set.h"
 
@@ -10,7 +11,12 @@ namespace vitrine {
 class ImageSource {
 public:
     /// `saved` is what describe() returned, or null for a new run.
-    ImageSource(DataSpec data, const Json* saved);
+    ImageSource(DataSpec data, const Settings& settings, const Json* saved);
+
+    static SettingSpec sizeSetting();
+
+    /// For weights that were trained elsewhere. Any set of MNIST's form fits this.
+    static Json describeMnist();
 
     const ImageFacts& facts() const { return m_facts; }
     Json describe() const;
@@ -20,11 +26,19 @@ public:
     const ImageSet& set() const { return *shared(); }
     bool isAvailable() const;
 
+    /// What reading skipped, if the images have been read.
+    std::vector<std::string> notes() const
+    {
+        return m_set ? m_set->notes : std::vector<std::string>();
+    }
+
     /// The test part of another set. Throws unless it has this one's shape and classes.
     Images otherTestImages(const DataSpec& other) const;
 
 private:
     DataSpec m_data;
+
+    ImageShape m_asked;
     ImageFacts m_facts;
     mutable std::shared_ptr<const ImageSet> m_set;
 };

@@ -28,8 +28,8 @@ private:
 
 /// The second convolution starts at zero, so an untrained block passes its input through.
 struct ResidualBlock {
-    ResidualBlock(Weights& weights, const std::string& name, int channels)
-        : first(weights, name + ".conv1", channels, channels),
+    ResidualBlock(Weights& weights, std::string title, int channels)
+        : name(std::move(title)), first(weights, name + ".conv1", channels, channels),
           second(weights, name + ".conv2", channels, channels, 0)
     {
     }
@@ -38,6 +38,8 @@ struct ResidualBlock {
     {
         return second(modulations.normalise(first(modulations.normalise(x))), x);
     }
+
+    std::string name;
 
     Convolution3x3 first;
     Convolution3x3 second;
@@ -84,24 +86,23 @@ public:
     Tensor forward(const DenoiserInput& input) const override
     {
         auto modulations = modulationsFor(input);
-        const auto height = input.noisy.size(1);
-        const auto width = input.noisy.size(2);
-        const auto extra = [&](std::int64_t side) { return -side & ((1 << levels()) - 1); };
-        auto x = at::constant_pad_nd(input.noisy, {0, 0, 0, extra(width), 0, extra(height)});
-
-        x = m_down[0](m_input(foldPixels(x)), modulations);
+        const auto block = [&](const ResidualBlock& residual, const Tensor& x) {
+            auto y = residual(x, modulations);
+            input.show(residual.name, y);
+            return y;
+        };
+        auto x =
+            block(m_down[0], m_input(foldPixels(paddedToMultiple(input.noisy, 1 << levels()))));
         std::vector<Tensor> skips;
         for (int level = 1; level < levels(); ++level) {
             skips.push_back(x);
-            x = m_down[level](m_shrink[level - 1](foldPixels(x)), modulations);
+            x = block(m_down[level], m_shrink[level - 1](foldPixels(x)));
         }
         for (int level = levels() - 1; level > 0; --level) {
-            x = unfoldPixels(m_grow[level - 1](m_up[level](x, modulations))) + skips[level - 1];
+            x = unfoldPixels(m_grow[level - 1](block(m_up[level], x))) + skips[level - 1];
         }
-        x = m_up[0](x, modulations);
-        return unfoldPixels(m_output(modulations.normalise(x)))
-            .slice(1, 0, height)
-            .slice(2, 0, width);
+        x = block(m_up[0], x);
+        return croppedLike(unfoldPixels(m_output(modulations.normalise(x))), input.noisy);
     }
 
     bool suitsMuon(const std::string& name) const override

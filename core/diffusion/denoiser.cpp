@@ -20,6 +20,17 @@ Images PixelScale::toImages(const Tensor& x, const std::vector<int>& labels) con
     return images;
 }
 
+Tensor paddedToMultiple(const Tensor& x, int multiple)
+{
+    const auto extra = [&](int axis) { return (multiple - x.size(axis) % multiple) % multiple; };
+    return at::constant_pad_nd(x, {0, 0, 0, extra(2), 0, extra(1)});
+}
+
+Tensor croppedLike(const Tensor& x, const Tensor& original)
+{
+    return x.slice(1, 0, original.size(1)).slice(2, 0, original.size(2));
+}
+
 Tensor sinusoids(const Tensor& t, int width)
 {
     const int half = width / 2;

@@ -23,6 +23,15 @@ struct DenoiserInput {
     Tensor timesteps; ///< [batch], int64
     Tensor labels;    ///< [batch], int64; the class count stands for "any class"
     bool training = false;
+    /// If set, is shown each block's output, [batch, height, width, channels].
+    std::function<void(const std::string& block, const Tensor& output)> watcher = {};
+
+    void show(const std::string& block, const Tensor& output) const
+    {
+        if (watcher) {
+            watcher(block, output);
+        }
+    }
 };
 
 /// A network that estimates the noise in an image.
@@ -39,6 +48,10 @@ public:
 
 using MakeDenoiser = std::unique_ptr<Denoiser> (*)(Weights& weights, const Settings& settings,
                                                    const ImageFacts& images);
+
+/// Pads images with zeros until `multiple` divides their sides, and cuts that padding off again.
+Tensor paddedToMultiple(const Tensor& x, int multiple);
+Tensor croppedLike(const Tensor& x, const Tensor& original);
 
 /// sin, then cos, of t / 10000^(i / (width / 2 - 1)). t: [batch] → [batch, width]
 Tensor sinusoids(const Tensor& t, int width);

@@ -2,6 +2,7 @@
 
 #include "core/diffusion/compact_unet.h"
 #include "core/diffusion/diffusion_model.h"
+#include "core/diffusion/reference_unet.h"
 #include "core/training/common_settings.h"
 
 namespace vitrine {
@@ -14,7 +15,8 @@ constexpr unsigned rare = SettingSpec::Rare;
 SettingSpecs diffusionSettings()
 {
     return joined({
-        {stepsSetting("3000"), learningRateSetting("0.004"), batchSetting("32")},
+        {stepsSetting("3000"), learningRateSetting("0.004"), batchSetting("32"),
+         ImageSource::sizeSetting()},
         NoiseSchedule::settings(),
         {
             {"prediction",
@@ -41,6 +43,17 @@ SettingSpecs diffusionSettings()
              "The learning rate of the hidden convolutions, which Muon trains. 0 leaves them to "
              "Adam.",
              Number, "0.03", 0, 10, rare},
+            {"lr_schedule",
+             "Rate schedule",
+             "The rate either warms up, holds and falls to zero, or holds and drops to a tenth for "
+             "the last fifth of the stretch.",
+             Choice,
+             "fall",
+             0,
+             0,
+             rare,
+             {"fall", "drop"}},
+
             {"adam_beta2", "Adam β₂", "How long Adam remembers the size of each gradient.", Number,
              "0.99", 0, 0.999999, rare},
             {"average", "Weight averaging",
@@ -93,6 +106,13 @@ const ModelKind& compactDiffusionKind()
                 {{"channels", "Channels", "The width of each level of the U-Net, finest first.",
                   IntegerList, "32,64", 1, 512}}}),
         makeDiffusion<makeCompactUnet>};
+    return kind;
+}
+
+const ModelKind& referenceDiffusionKind()
+{
+    static const ModelKind kind{DataKind::Images, diffusionSettings(),
+                                makeDiffusion<makeReferenceUnet>};
     return kind;
 }
 

@@ -6,4 +6,6 @@ namespace vitrine {
 
 const ModelKind& compactDiffusionKind();
 
+const ModelKind& referenceDiffusionKind();
+
 } // namespace vitrine

@@ -9,7 +9,6 @@ namespace {
 const std::string livePrefix = "live.";
 constexpr int previewCount = 25;
 constexpr int previewSteps = 8;
-constexpr int scoredImages = 128;
 
 /// Bends 0 .. 1 so that most of it lands a little past the middle: the noise levels at which an
 /// image's shape is decided.
@@ -29,7 +28,8 @@ bool hasLiveWeights(const ModelState* saved)
 
 DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDenoiser makeDenoiser)
     : Model(std::move(setup)), m_makeDenoiser(makeDenoiser),
-      m_images(this->setup().data, saved != nullptr ? &saved->structure.at("images") : nullptr),
+      m_images(this->setup().data, settings(),
+               saved != nullptr ? &saved->structure.at("images") : nullptr),
       m_batches(imageFacts().trainCount, settings().integer("batch"), this->setup().seed),
       m_schedule(settings()),
       m_live(build(arraysOf(saved), hasLiveWeights(saved) ? livePrefix : "")),
@@ -56,7 +56,7 @@ DiffusionModel::Network DiffusionModel::build(const Arrays* saved, const std::st
     Weights weights(saved, randomFor(setup().seed, Stream::Weights),
                     at::device(torchDevice(setup().device)).dtype(at::kFloat), prefix);
     auto denoiser = m_makeDenoiser(weights, settings(), imageFacts());
-    return {std::move(denoiser), weights.parameters()};
+    return {std::move(denoiser), weights.parameters(), weights.statistics()};
 }
 
 std::int64_t DiffusionModel::stepsBetweenScores() const
@@ -104,8 +104,10 @@ StepResult DiffusionModel::trainStep(const StepPlace& place)
     }
     const auto loss = lossOn(*m_live.denoiser, batch, timesteps, random, true);
     loss.backward();
-    m_adam->step(settings().number("lr") * place.rateFactor);
-    m_muon->step(settings().number("muon_lr") * place.rateFactor);
+    const double stepped = place.share < 0.8 ? 1 : 0.1;
+    const double factor = settings().text("lr_schedule") == "drop" ? stepped : place.rateFactor;
+    m_adam->step(settings().number("lr") * factor);
+    m_muon->step(settings().number("muon_lr") * factor);
     ++m_steps;
     updateAverage();
     return {loss.item<double>()};
@@ -120,27 +122,64 @@ void DiffusionModel::updateAverage()
     for (auto& [name, average] : m_averaged.parameters) {
         average.lerp_(m_live.parameters.at(name), 1 - kept);
     }
+    for (auto& [name, statistic] : m_averaged.statistics) {
+        statistic.copy_(m_live.statistics.at(name));
+    }
 }
 
-double DiffusionModel::fixedLoss(const Images& images) const
+double DiffusionModel::fixedLoss(const Images& images, Interval span, int most) const
 {
     const at::NoGradGuard noGrad;
-    const int count = std::min(scoredImages, images.count());
+    const int count = std::min(most, images.count());
     std::vector<int> chosen(count);
     std::vector<int> timesteps(count);
     for (int i = 0; i < count; ++i) {
         chosen[i] = static_cast<int>(std::int64_t(i) * images.count() / count);
-        timesteps[i] = static_cast<int>((i + 0.5) / count * m_schedule.steps());
+        timesteps[i] = static_cast<int>(std::lerp(span.low, span.high, (i + 0.5) / count) *
+                                        m_schedule.steps());
     }
     return lossOn(*m_averaged.denoiser, images.subset(chosen), timesteps,
                   randomFor(0, Stream::Preview), false)
         .item<double>();
 }
 
+NoiseLosses DiffusionModel::lossByNoise() const
+{
+    constexpr int imagesEach = 32;
+    const double levels = std::min(10, m_schedule.steps());
+    NoiseLosses found;
+    for (int level = 0; level < levels; ++level) {
+        found.timesteps.push_back(std::floor((level + 0.5) / levels * m_schedule.steps()));
+        found.losses.push_back(fixedLoss(m_images.set().validation,
+                                         {level / levels, (level + 1) / levels}, imagesEach));
+    }
+    return found;
+}
+
+Images DiffusionModel::forwardProcess(const NoiseSchedule& schedule, int stages) const
+{
+    const auto scale = m_live.denoiser->pixelScale();
+    const auto example =
+        (m_images.isAvailable() ? trainingImages() : preview()).subset(std::array{0});
+    const auto clean = scale.normalised(example);
+    const auto noise = at::randn(clean.sizes(), torchGenerator(randomFor(0, Stream::Preview)));
+    std::vector<double> kept(stages);
+    std::ranges::transform(schedule.spreadTimesteps(stages), kept.begin(),
+                           [&](int t) { return schedule.alphaBar(t); });
+    return scale.toImages(addNoise(clean, noise, toTensor(kept, {-1})),
+                          std::vector(stages, example.labels[0]));
+}
+
 Scores DiffusionModel::monitor()
 {
-    m_previews.add({m_steps, preview()});
-    return {{"validation_loss", fixedLoss(m_images.set().validation)}};
+    const auto samples = preview();
+    m_previews.add({m_steps, samples});
+    Scores figures{{"validation_loss", fixedLoss(m_images.set().validation)}};
+    if (settings().flag("conditional") && imageFacts().classCount() > 1) {
+        auto& judge = m_judge ? *m_judge : m_judge.emplace(setup(), imageFacts().shape);
+        figures["sample_accuracy"] = judge.accuracyOn(samples);
+    }
+    return figures;
 }
 
 Scores DiffusionModel::scores() const
@@ -157,8 +196,12 @@ ModelState DiffusionModel::state(Contents contents) const
 {
     ModelState state{{{"images", m_images.describe()}, {"steps", m_steps}}, {}};
     store(state.arrays, m_averaged.parameters);
+
+    store(state.arrays, m_averaged.statistics);
     if (contents == Contents::Everything) {
         store(state.arrays, m_live.parameters, livePrefix);
+
+        store(state.arrays, m_live.statistics, livePrefix);
         m_adam->save(state.arrays);
         m_muon->save(state.arrays);
         m_previews.save(state);

@@ -3,7 +3,9 @@
 #include "core/data/image_source.h"
 #include "core/diffusion/preview_history.h"
 #include "core/diffusion/reverse_process.h"
+#include "core/diffusion/sample_judge.h"
 #include "core/nn/optimiser.h"
+#include "core/numeric/statistics.h"
 #include "core/training/batches.h"
 
 namespace vitrine {
@@ -15,6 +17,8 @@ public:
     DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDenoiser makeDenoiser);
 
     void requireData() const override { m_images.set(); }
+
+    std::vector<std::string> dataNotes() const override { return m_images.notes(); }
     std::int64_t parameterCount() const override { return elementCount(m_live.parameters); }
     std::int64_t stepsPerEpoch() const override { return m_batches.stepsPerEpoch(); }
     std::int64_t defaultSteps() const override { return settings().integer("steps"); }
@@ -34,11 +38,16 @@ public:
     {
         return m_previews.previews();
     }
+    const Images& trainingImages() const override { return m_images.set().train; }
+    NoiseLosses lossByNoise() const override;
+    Images forwardProcess(const NoiseSchedule& schedule, int stages) const override;
 
 private:
     struct Network {
         std::shared_ptr<const Denoiser> denoiser;
         NamedTensors parameters;
+
+        NamedTensors statistics;
     };
 
     Network build(const Arrays* saved, const std::string& prefix) const;
@@ -46,7 +55,8 @@ private:
     /// The mean squared error on the images, each noised to its timestep.
     Tensor lossOn(const Denoiser& denoiser, const Images& images, const std::vector<int>& timesteps,
                   Random random, bool training) const;
-    double fixedLoss(const Images& images) const;
+    /// Over that share of the schedule, with the same noise every time.
+    double fixedLoss(const Images& images, Interval span = {0, 1}, int most = 128) const;
     void updateAverage();
 
     MakeDenoiser m_makeDenoiser;
@@ -58,6 +68,8 @@ private:
     std::optional<Adam> m_adam;
     std::optional<Muon> m_muon;
     PreviewHistory m_previews;
+
+    std::optional<SampleJudge> m_judge;
     std::int64_t m_steps = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include "core/base/progress.h"
 #include "core/data/image_set.h"
+#include "core/diffusion/schedule.h"
+#include "core/storage/array.h"
 
 #include <optional>
 
@@ -39,6 +41,14 @@ struct Frame {
     Images noisy;
     Images predictedNoise; ///< mid-grey is 0
     Images predictedClean;
+    Array exact; ///< the noisy images as the network gets them
+};
+
+/// What one block of the network puts out for one image.
+struct BlockOutput {
+    std::string name;
+    int channels = 0;
+    Images maps; ///< the first of them, each stretched from black to white
 };
 
 /// A reverse process under way, on its own copy of the weights.
@@ -51,6 +61,9 @@ public:
     virtual void advance() = 0;
     virtual Frame frame() = 0;
 
+    /// Every block, in order, for one sample of any of its frames.
+    virtual std::vector<BlockOutput> lookInside(const Frame& frame, int sample) const = 0;
+
     bool isFinished() const { return stepsTaken() == steps(); }
     /// Whether now is the start, the end or a multiple of `every` steps.
     bool isFrameDue(int every) const { return isFinished() || stepsTaken() % every == 0; }
@@ -62,6 +75,11 @@ public:
 struct TrainingPreview {
     std::int64_t step = 0;
     Images images;
+};
+
+struct NoiseLosses {
+    std::vector<double> timesteps;
+    std::vector<double> losses;
 };
 
 /// The facet of a model that draws images.
@@ -79,6 +97,12 @@ public:
     /// What the fixed noise turns into now, and what it did at a bounded number of earlier steps.
     virtual Images preview() const = 0;
     virtual const std::vector<TrainingPreview>& earlierPreviews() const = 0;
+
+    /// These two throw if the run's images are missing.
+    virtual const Images& trainingImages() const = 0;
+    virtual NoiseLosses lossByNoise() const = 0;
+    /// A training image, or failing that a sample, at the schedule's spreadTimesteps(stages).
+    virtual Images forwardProcess(const NoiseSchedule& schedule, int stages) const = 0;
 };
 
 } // namespace vitrine

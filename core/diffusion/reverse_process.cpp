@@ -91,9 +91,35 @@ Frame ReverseProcess::frame()
     const auto scale = m_model.denoiser->pixelScale();
     const auto& labels = m_request.labels;
     const PixelScale noiseScale{0.5, 1.0 / 6};
-    return {m_taken, timestep(m_taken), scale.toImages(m_noisy, labels),
+    return {m_taken,
+            timestep(m_taken),
+            scale.toImages(m_noisy, labels),
             noiseScale.toImages(estimate().noise, labels),
-            scale.toImages(estimate().clean, labels)};
+            scale.toImages(estimate().clean, labels),
+            toArray(m_noisy)};
+}
+
+std::vector<BlockOutput> ReverseProcess::lookInside(const Frame& frame, int sample) const
+{
+    constexpr int mostMaps = 64;
+    std::vector<BlockOutput> blocks;
+    const auto keep = [&](const std::string& name, const Tensor& output) {
+        auto maps = output.slice(3, 0, mostMaps).transpose(0, 3);
+        maps = maps - maps.amin({1, 2}, true);
+        maps = maps / (maps.amax({1, 2}, true) + 1e-12);
+        blocks.push_back({name, static_cast<int>(output.size(3)),
+                          PixelScale{0, 1}.toImages(maps, std::vector<int>(maps.size(0)))});
+    };
+    const at::NoGradGuard noGrad;
+    const auto noisy = toTensor(frame.exact).narrow(0, sample, 1).to(m_model.device);
+    const auto label = m_labels.narrow(0, sample, 1);
+    keep("input", noisy);
+    keep("output",
+         m_model.denoiser->forward(
+             {noisy, at::full_like(label, std::max(0, frame.timestep)),
+              m_model.conditional ? label : at::full_like(label, m_model.images.classCount()),
+              false, keep}));
+    return blocks;
 }
 
 } // namespace vitrine

@@ -28,6 +28,8 @@ public:
     void advance() override;
     Frame frame() override;
 
+    std::vector<BlockOutput> lookInside(const Frame& frame, int sample) const override;
+
 private:
     int timestep(int step) const { return step < steps() ? m_timesteps[step] : -1; }
     Tensor freshNoise();

@@ -93,6 +93,14 @@ SettingSpecs NoiseSchedule::settings()
     };
 }
 
+std::vector<int> NoiseSchedule::spreadTimesteps(int count) const
+{
+    std::vector<int> chosen(count);
+    std::ranges::transform(evenlySpaced({-1, steps() - 1.0}, count), chosen.begin(),
+                           [](double t) { return std::lround(t); });
+    return chosen;
+}
+
 std::vector<int> NoiseSchedule::timesteps(int count) const
 {
     count = std::min(count, steps());

@@ -24,6 +24,9 @@ public:
     /// `count` steps, or all if there are fewer, evenly spaced from the last one down.
     std::vector<int> timesteps(int count) const;
 
+    /// `count` steps, evenly spaced from the clean image to the last one.
+    std::vector<int> spreadTimesteps(int count) const;
+
 private:
     std::vector<double> m_betas;
     std::vector<double> m_alphaBars;

@@ -23,6 +23,13 @@ Tensor Weights::constant(const std::string& name, at::IntArrayRef shape, double 
     return add(name, shape, [&](Tensor& t) { t.fill_(value); });
 }
 
+Tensor Weights::statistic(const std::string& name, at::IntArrayRef shape, double value)
+{
+    auto tensor = constant(name, shape, value).requires_grad_(false);
+    m_statistics.insert(m_parameters.extract(name));
+    return tensor;
+}
+
 Tensor Weights::add(const std::string& name, at::IntArrayRef shape,
                     const std::function<void(Tensor&)>& initialise)
 {

@@ -18,7 +18,11 @@ public:
     Tensor normal(const std::string& name, at::IntArrayRef shape, double deviation);
     Tensor constant(const std::string& name, at::IntArrayRef shape, double value);
 
+    /// A tensor that the network itself updates as it trains, such as a running mean.
+    Tensor statistic(const std::string& name, at::IntArrayRef shape, double value);
+
     const NamedTensors& parameters() const { return m_parameters; }
+    const NamedTensors& statistics() const { return m_statistics; }
 
 private:
     Tensor add(const std::string& name, at::IntArrayRef shape,
@@ -29,6 +33,8 @@ private:
     at::TensorOptions m_options;
     std::string m_prefix;
     NamedTensors m_parameters;
+
+    NamedTensors m_statistics;
 };
 
 /// The saved tensor of that name. Throws unless it has that shape.

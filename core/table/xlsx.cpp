@@ -1,10 +1,10 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/storage/zip_archive.h"
 #include "core/table/sheet.h"
 
 #include <fmt/chrono.h>
 #include <pugixml.hpp>
-#include <zip.h>
 
 #include <cmath>
 #include <map>
@@ -12,8 +12,6 @@
 // FreeXL reads xlsx too, but it loses inline strings and turns formulas that give text into 0.
 namespace vitrine {
 namespace {
-
-constexpr std::uint64_t maxPartBytes = 500 << 20;
 
 /// Some writers prefix every name with a namespace.
 std::string_view localName(const char* name)
@@ -60,8 +58,7 @@ bool isDateFormat(int id, std::string_view code)
 
 class XlsxFile {
 public:
-    explicit XlsxFile(const Path& path)
-        : m_name(path.string()), m_zip(zip_open(path.c_str(), ZIP_RDONLY, nullptr), zip_discard)
+    explicit XlsxFile(const Path& path) : m_name(path.string()), m_zip(path)
     {
         for (const auto item :
              childrenNamed(part("xl/sharedStrings.xml").document_element(), "si")) {
@@ -110,19 +107,8 @@ private:
     const pugi::xml_document& part(const std::string& name)
     {
         m_document.reset();
-        zip_stat_t facts{};
-        if (!m_zip || zip_stat(m_zip.get(), name.c_str(), ZIP_FL_NOCASE, &facts) != 0) {
-            return m_document;
-        }
-        if (facts.size > maxPartBytes) {
-            throw Error("{} unpacks to more than 500 MB. Save it as CSV, which may be larger.",
-                        m_name);
-        }
-        m_bytes.resize(facts.size);
-        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
-            zip_fopen_index(m_zip.get(), facts.index, 0), zip_fclose);
-        if (!file || zip_fread(file.get(), m_bytes.data(), facts.size) != std::ssize(m_bytes) ||
-            !m_document.load_buffer_inplace(m_bytes.data(), m_bytes.size())) {
+        m_bytes = m_zip.read(name).value_or("");
+        if (!m_bytes.empty() && !m_document.load_buffer_inplace(m_bytes.data(), m_bytes.size())) {
             throw Error("{} is damaged: its part {} cannot be read.", m_name, name);
         }
         return m_document;
@@ -181,7 +167,7 @@ private:
     }
 
     std::string m_name;
-    std::unique_ptr<zip_t, decltype(&zip_discard)> m_zip;
+    ZipArchive m_zip;
     std::string m_bytes;
     pugi::xml_document m_document;
     std::vector<std::string> m_strings;

@@ -40,6 +40,8 @@ struct ModelSetup {
 struct StepPlace {
     std::int64_t step = 0; ///< counted from 0 over the whole run
     double rateFactor = 1;
+
+    double share = 0; ///< of the stretch that is done
 };
 
 struct StepResult {

@@ -45,6 +45,27 @@ const std::vector<Preset>& presets()
         {"mlp", "On a table, an ordinary network, for comparison", &tableMlpKind()},
         {"diffusion", "A compact class-conditional U-Net that learns to draw images",
          &compactDiffusionKind()},
+
+        {"diffusion-reference",
+         "The U-Net of diffusion_mnist with its own recipe, which takes hours on a CPU",
+         &referenceDiffusionKind(),
+         {{"steps", "22700"},
+          {"batch", "256"},
+          {"lr", "0.0002"},
+          {"lr_schedule", "drop"},
+          {"adam_beta2", "0.999"},
+          {"muon_lr", "0"},
+          {"average", "0"},
+          {"schedule", "linear"},
+          {"beta_end", "0.01"},
+          {"prediction", "noise"},
+          {"label_dropout", "0"},
+          {"focus", "false"},
+          {"sampler", "ddpm"},
+          {"sample_steps", "1000"},
+          {"guidance", "1"},
+          {"clip", "false"},
+          {"variance", "large"}}},
     };
     return all;
 }

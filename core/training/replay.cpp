@@ -27,6 +27,10 @@ std::string replayScript(const Run& run)
 {
     const auto spec = run.spec();
     const auto& journal = run.journal();
+    if (journal.firstSettings.empty()) {
+        throw Error("This run was imported, so no commands make it again.");
+    }
+
     const auto usual = findPreset(spec.preset, spec.data.kind).settings();
     auto script = fmt::format("vitrine train --preset {} --data {} --seed {}", spec.preset,
                               shellWord(spec.data.source), spec.seed);

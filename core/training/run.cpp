@@ -45,6 +45,12 @@ Run::Run(const Path& file, Device device, const std::string& movedData) : m_devi
     m_history.push("Opened", std::move(saved));
 }
 
+Run::Run(const RunState& saved, Device device, const std::string& origin) : m_device(device)
+{
+    restore(saved);
+    m_history.push(origin, state());
+}
+
 void Run::start(const RunSpec& spec)
 {
     m_model = makeModelFor(spec, m_device, nullptr);
@@ -176,7 +182,9 @@ void Run::takeStep()
 {
     const Stopwatch stopwatch;
     auto& stretch = m_record.stretch;
-    const auto result = m_model->trainStep({m_record.step, stretch.rateFactor()});
+    const auto result = m_model->trainStep(
+        {m_record.step, stretch.rateFactor(),
+         static_cast<double>(stretch.done) / static_cast<double>(stretch.length)});
     ++m_record.step;
     ++m_revision;
     ++stretch.done;
@@ -210,6 +218,20 @@ void Run::takeStep()
     if (due) {
         checkpointTraining();
     }
+}
+
+double Run::estimateSeconds() const
+{
+    constexpr double trialSeconds = 0.03;
+    const auto saved = m_model->state(Contents::Everything);
+    const auto copy = makeModelFor(spec(), m_device, &saved);
+    copy->trainStep({m_record.step, 0}); // the first step also pays for setting up
+    const Stopwatch stopwatch;
+    double steps = 0;
+    while (steps == 0 || stopwatch.seconds() < trialSeconds) {
+        copy->trainStep({m_record.step + std::llround(++steps), 0});
+    }
+    return stopwatch.seconds() / steps * static_cast<double>(m_model->defaultSteps());
 }
 
 void Run::refreshScores()

@@ -13,12 +13,18 @@ public:
     /// `movedData`, if given, is where the run's data is now.
     explicit Run(const Path& file, Device device = Device::Cpu, const std::string& movedData = {});
 
+    /// `origin` names the first entry of its history.
+    Run(const RunState& saved, Device device, const std::string& origin);
+
     /// A command that fails leaves the run as it was, except that Train keeps the steps it took.
     void apply(const Command& command, const Progress& progress = {});
 
     /// Takes one step, planning a stretch if none is under way. Returns whether steps remain.
     /// If the step diverges, goes back to the last good state and throws.
     bool step();
+
+    /// How long the next stretch would take, from a few steps on a copy of the model.
+    double estimateSeconds() const;
 
     void goTo(int historyPlace);
     void undo() { goTo(m_history.place() - 1); }

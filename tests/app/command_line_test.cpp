@@ -177,6 +177,22 @@ private slots:
             QCOMPARE(findBuiltInSet("mnist").value().missingDownloads().size(), 4U);
         }
     }
+
+    void importedCheckpointSamples()
+    {
+        SHARED_FILE(checkpoint, "golden/unet_mnist.pth");
+        write("unet.pth", readFile(checkpoint));
+        QCOMPARE(runVitrine(path(""), "import unet.pth --out unet.pth").status, 2);
+        QCOMPARE(runVitrine(path(""), "import unet.pth --out u.vitrine --json")
+                     .json()
+                     .at("steps")
+                     .get<int>(),
+                 643);
+        QCOMPARE(
+            runVitrine(path(""), "sample u.vitrine --count 2 --sample-steps 3 --out s.png").status,
+            0);
+        QVERIFY(!QImage(path("s.png").c_str()).isNull());
+    }
 };
 
 VITRINE_TEST_MAIN(CommandLineTest)

@@ -3,7 +3,10 @@
 #include "widgets/common/plot.h"
 #include "widgets/diffusion/denoise_view.h"
 
+#include "widgets/diffusion/unet_view.h"
+
 #include <QImageReader>
+#include <QLineEdit>
 
 using namespace vitrine;
 
@@ -110,6 +113,101 @@ private slots:
         const auto dim = ui.find<ImageGrid>("Samples").images().front();
         QTest::keyClick(&ui.find("Brightness"), Qt::Key_End);
         QVERIFY(ui.find<ImageGrid>("Samples").images().front() != dim);
+    }
+
+    void selectedBlockShowsItsMapsAtTheCurrentStep()
+    {
+        Driver ui;
+        openDigits(ui);
+        ui.showTab("U-Net");
+        auto& diagram = ui.find<UnetDiagram>("U-Net diagram");
+        const auto& maps = ui.find<ImageGrid>("Feature maps");
+        QTest::keyClick(&ui.find("Denoising"), Qt::Key_End);
+        QTRY_COMPARE(maps.images().size(), 1U);
+        ui.clickAt(diagram, diagram.blockRect(2).center());
+        QCOMPARE(diagram.accessibleDescription(), "down2  64 × 7 × 7");
+        QCOMPARE(maps.images().size(), 64U);
+        const auto late = maps.images();
+        QTest::keyClick(&ui.find("Denoising"), Qt::Key_Home);
+        QTRY_VERIFY(maps.images() != late);
+        QTest::keyClick(&diagram, Qt::Key_Up);
+        QCOMPARE(maps.images().front().size(), QSize(14, 14));
+    }
+
+    void scheduleIsDraftedJudgedAndUsed()
+    {
+        Driver ui;
+        ui.openNew({"diffusion", writeShapes(path("shapes"))});
+        ui.showTab("Schedule");
+        const auto& strip = ui.find<ImageGrid>("Forward process");
+        QTRY_COMPARE(strip.captions().value(10), "999");
+        VERIFY_CONTAINS(ui.label("Schedule verdict"), "is noise");
+        for (const auto& [key, text] : {std::pair("timesteps", "100"), {"beta_end", "0.01"}}) {
+            auto* field = ui.find("Draft schedule").findChild<QLineEdit*>(key);
+            field->selectAll();
+            QTest::keyClicks(field, text);
+            QTest::keyClick(field, Qt::Key_Return);
+        }
+        VERIFY_CONTAINS(ui.label("Schedule verdict"), "0.6, so the last step is not noise");
+        QCOMPARE(ui.find<Plot>("Beta plot").content().series[0].y.back(), 0.01);
+        QTRY_COMPARE(strip.captions().value(10), "99");
+        QCOMPARE(ui.snapshot().spec.settings.at("timesteps"), "1000");
+        ui.click("Use this schedule");
+        QCOMPARE(ui.snapshot().spec.settings.at("timesteps"), "100");
+        QCOMPARE(ui.snapshot().spec.settings.at("schedule"), "linear");
+    }
+
+    void lossByNoiseAndNearestImagesFollowTheRun()
+    {
+        Driver ui;
+        ui.openNew({"diffusion", writeShapes(path("shapes")), {{"steps", "20"}, {"batch", "8"}}});
+        ui.showTab("Loss by noise");
+        const auto& series = ui.find<Plot>("Loss by noise").content().series;
+        QTRY_VERIFY(!series.empty());
+        const auto untrained = series[0].y;
+        QCOMPARE(untrained.size(), 10U);
+        ui.train();
+        QTRY_VERIFY(series[0].y.back() < untrained.back());
+        QVERIFY(!ui.find<Plot>("Score plot").content().series.empty());
+        ui.showTab("Copying");
+        const auto& nearest = ui.find<ImageGrid>("Nearest training images");
+        QTRY_COMPARE(nearest.images().size(), 25U);
+        QVERIFY(nearest.captions().front().toDouble() > 0);
+    }
+
+    void experimentSetsItsRunsSideBySide_data()
+    {
+        QTest::addColumn<QString>("card");
+        QTest::addColumn<QString>("run");
+        QTest::newRow("steps") << "How many steps?" << "10 steps";
+        QTest::newRow("schedule") << "A schedule that fails" << "β to 0.01";
+        QTest::newRow("time") << "Does time matter?" << "Without time";
+    }
+
+    void experimentSetsItsRunsSideBySide()
+    {
+        QFETCH(QString, card);
+        QFETCH(QString, run);
+        Driver ui;
+        writeShapes(path("shapes"), 1, 8);
+        ui.drop(path("shapes"));
+        ui.click(card);
+        const auto& grid = ui.find<ImageGrid>("Samples of " + run);
+        Driver::waitFor("samples", [&] { return grid.images().size() == 25; });
+        const auto dim = grid.images();
+        QTest::keyClick(&ui.find("Brightness"), Qt::Key_End);
+        QVERIFY(grid.images() != dim);
+    }
+
+    void pyTorchCheckpointOpensAsARun()
+    {
+        SHARED_FILE(checkpoint, "golden/unet_mnist.pth");
+        Driver ui;
+        ui.drop(checkpoint);
+        Driver::waitFor("the run", [&] { return ui.page().document().snapshot() != nullptr; });
+        QCOMPARE(ui.snapshot().spec.preset, "diffusion-reference");
+        const auto& grid = ui.find<ImageGrid>("Samples");
+        Driver::waitFor("the first frame", [&] { return grid.images().size() == 25; });
     }
 
     void fixedNoiseGridFollowsTrainingAndGenerateWorksMeanwhile()

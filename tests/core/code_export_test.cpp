@@ -54,6 +54,9 @@ std::string callsTo(const Encoding& encoding, Language language)
         auto soil = std::isnan(level) ? R"("")"
                     : level < 0       ? R"("moon")"
                                       : jsonText(encoding.inputs[1].levels[std::lround(level)]);
+        if (r == 1) {
+            soil[1] ^= 'a' ^ 'A'; // letter case does not matter
+        }
         const auto arguments = fmt::format("{}, {}, {}", real(rows(r, 0)), soil, real(rows(r, 2)));
         if (!c) {
             calls += fmt::format(

@@ -1,6 +1,8 @@
 #include "tests/support/tensor_checks.h"
 
 #include "core/classifier/image_classifier.h"
+
+#include "core/data/nearest_images.h"
 #include "core/diffusion/sampler.h"
 #include "core/numeric/statistics.h"
 #include "core/training/run.h"
@@ -79,6 +81,46 @@ private slots:
         }
     }
 
+    void everySamplerAgreesWithDiffusers()
+    {
+        const auto schedule = linear("1000", "0.02");
+        const std::map<std::string, SamplerKind> kinds{
+            {"ddpm", SamplerKind::Ddpm}, {"ddim", SamplerKind::Ddim}, {"dpm", SamplerKind::Dpm}};
+        const auto cases =
+            Json::parse(readFile(VITRINE_SOURCE_DIR "/tests/fixtures/diffusers_samples.json"));
+        QCOMPARE(cases.size(), 30U);
+        for (const auto& given : cases) {
+            int waves = 0;
+            const auto wave = [&] { return (3 * at::arange(4, at::kDouble) + waves++).cos(); };
+            auto times = schedule.timesteps(given[1]);
+            times.push_back(-1);
+            Sampler sampler(kinds.at(given[0]), Variance::Small);
+            auto x = wave();
+            for (std::size_t i = 0; i + 1 < times.size(); ++i) {
+                const double kept = schedule.alphaBar(times[i]);
+                Estimate estimate(given[2].get<std::string>() == "epsilon" ? Prediction::Noise
+                                                                           : Prediction::Velocity,
+                                  0.8 * x.tanh() + 0.1 * std::sin(times[i] / 100.0), x, kept);
+                if (given[3].get<bool>()) {
+                    estimate.clip(-1, 1, x, kept);
+                }
+                x = sampler.step(schedule, times[i], times[i + 1], x, estimate, wave);
+            }
+            QVERIFY2(relativeError(x, toTensor(given[4].get<std::vector<double>>(), {-1})) <= 1e-4,
+                     given.dump().c_str());
+        }
+    }
+
+    void nearestTrainingImageRevealsACopy()
+    {
+        const auto pool = makeShapes(50, 1);
+        auto wanted = pool.subset(std::array{31, 7});
+        wanted.pixels.back() ^= 0x80;
+        const auto found = nearestImages(wanted, pool);
+        QVERIFY(found.images.pixels == pool.subset(std::array{31, 7}).pixels);
+        QCOMPARE(found.distances, (std::vector{0.0, std::sqrt(128.0 * 128 / 784) / 255}));
+    }
+
     void everySamplerIsFiniteAtEveryStepCount()
     {
         for (const auto& schedule :
@@ -107,6 +149,8 @@ private slots:
                                         samples.labels));
         QCOMPARE(generator.earlierPreviews().front().step, 0);
         QCOMPARE(generator.earlierPreviews().back().step, 500);
+
+        VERIFY_AT_MOST(0.8, run.record().scores.at("sample_accuracy"));
     }
 
     void generationKeepsItsOwnCopyOfTheWeights()

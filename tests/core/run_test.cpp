@@ -238,6 +238,9 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { run.save(path("shapes/train-labels-idx1-ubyte")); }),
                         "part of this run's data");
         VERIFY_CONTAINS(errorOf([&] { run.save(path("nowhere/run.vitrine")); }), "No such file");
+
+        VERIFY_CONTAINS(errorOf([&] { run.save(write("other.csv", "a,b")); }), "is not a run");
+        QCOMPARE(readFile(path("other.csv")), "a,b");
     }
 
     void metricHistoryIsBoundedAndKeepsItsMean()

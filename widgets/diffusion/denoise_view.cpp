@@ -56,6 +56,7 @@ void DenoiseView::end()
 {
     m_totalFrames = static_cast<int>(m_frames.size());
     m_scrubber->setFrames(m_totalFrames, m_totalFrames);
+    emit ended();
 }
 
 void DenoiseView::setBrightness(double gain)

@@ -26,6 +26,7 @@ public:
     int selectedSample() const { return m_sample; }
 
 signals:
+    void ended();
 
     /// Another frame, or another sample, is now the current one.
     void currentChanged();

@@ -3,6 +3,7 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
+#include "widgets/images/brightness_slider.h"
 
 #include <QFormLayout>
 #include <QSlider>
@@ -51,9 +52,7 @@ SamplingPanel::SamplingPanel(const QStringList& classes, const SampleRequest& qu
     m_guidance->setRange(0, 20);
     m_guidance->setSingleStep(0.25);
     m_guidance->setValue(quick.guidance);
-    auto* brightness = named(new QSlider(Qt::Horizontal), "Brightness",
-                             "Brighten the images to reveal noise that is left in the black.");
-    brightness->setRange(1, 30);
+    auto* brightness = brightnessSlider();
     auto* generate = button("Generate", "Draw 25 images from fresh noise (Ctrl+G).");
     generate->setIcon(accentIcon("sparkle"));
     generate->setShortcut(Qt::CTRL | Qt::Key_G);

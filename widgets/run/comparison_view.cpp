@@ -3,19 +3,25 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
+#include "widgets/images/brightness_slider.h"
 
 #include <set>
 
 namespace vitrine {
 
 ComparisonView::ComparisonView(const QString& explanation)
-    : m_exhibits(row({})), m_plots(new MetricPlots), m_table(new ListTable("Comparison", {"Run"}))
+    : m_exhibits(row({})), m_brightness(brightnessSlider()),
+      m_controls(panel(flush(row({mutedLabel("Brightness"), {m_brightness, 1}, Cell::space()})))),
+      m_plots(new MetricPlots), m_table(new ListTable("Comparison", {"Run"}))
 {
     m_layout = column({mutedLabel(explanation + " Double-click a row to open that run."),
                        m_exhibits,
+                       m_controls,
                        {m_plots, 2},
                        m_table});
     setLayout(m_layout);
+
+    m_controls->hide();
     connect(m_table, &ListTable::activated, this,
             [this](const QModelIndex& index) { emit runRequested(index.row()); });
 }
@@ -58,6 +64,8 @@ void ComparisonView::setRuns(const std::vector<NamedRun>& runs, const QStringLis
 void ComparisonView::addExhibit(QWidget* exhibit)
 {
     m_exhibits->addWidget(exhibit, 1);
+
+    m_controls->show();
     m_layout->setStretchFactor(m_exhibits, 3);
 }
 

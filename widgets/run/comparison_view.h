@@ -4,6 +4,7 @@
 #include "widgets/run/metric_plots.h"
 
 #include <QBoxLayout>
+#include <QSlider>
 
 namespace vitrine {
 
@@ -18,12 +19,18 @@ public:
     /// Adds something of one run, such as its samples, to a row above the plots.
     void addExhibit(QWidget* exhibit);
 
+    /// For the exhibits; it appears with the first.
+    QSlider& brightness() const { return *m_brightness; }
+
 signals:
     void runRequested(int index);
 
 private:
     QBoxLayout* m_layout;
     QBoxLayout* m_exhibits;
+
+    QSlider* m_brightness;
+    QWidget* m_controls;
     MetricPlots* m_plots;
     ListTable* m_table;
 };

@@ -20,8 +20,8 @@ QString statusText(const RunRecord& record, const QString& activity)
 
 SetupPanel::SetupPanel(const SettingSpecs& specs)
     : m_title(headingLabel({}, 1.25)), m_facts(mutedLabel()),
-      m_status(named(plainLabel(), "Status")), m_progress(new QProgressBar),
-      m_scores(named(headingLabel({}), "Scores")),
+      m_status(named(plainLabel(), "Status")), m_estimate(named(plainLabel(), "Estimate")),
+      m_progress(new QProgressBar), m_scores(named(headingLabel({}), "Scores")),
       m_form(new SettingsForm(specs, SettingsForm::Subject::Model)),
       m_history(named(new QListWidget, "History", "Click an entry to go back to it."))
 {
@@ -32,7 +32,8 @@ SetupPanel::SetupPanel(const SettingSpecs& specs)
     m_history->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_history->setMinimumHeight(5 * em(this));
     m_history->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* layout = column({m_title, m_facts, m_progress, m_status, m_scores});
+    auto* layout = column({m_title, m_facts, m_progress, m_status, m_estimate, m_scores});
+    m_estimate->hide();
     layout->addSpacing(em(this) / 2);
     layout->addLayout(column({headingLabel("Settings"), m_form}));
     layout->addSpacing(em(this) / 2);
@@ -55,6 +56,12 @@ void SetupPanel::setSnapshot(const Snapshot& snapshot, const QString& activity)
     m_scores->setVisible(!m_scores->text().isEmpty());
     m_form->setValues(snapshot.spec.settings);
     showHistory(snapshot);
+}
+
+void SetupPanel::setEstimate(double seconds)
+{
+    m_estimate->setText("Training will take about " + durationText(seconds) + ".");
+    m_estimate->setVisible(seconds > 0);
 }
 
 void SetupPanel::showHistory(const Snapshot& snapshot)

@@ -17,6 +17,9 @@ public:
     /// `activity` is a word or two, such as "Training".
     void setSnapshot(const Snapshot& snapshot, const QString& activity);
 
+    /// How long training will take; 0 hides it.
+    void setEstimate(double seconds);
+
 signals:
     void settingChangeRequested(const std::string& key, const std::string& value);
     void historyPlaceRequested(int place);
@@ -27,6 +30,8 @@ private:
     QLabel* m_title;
     QLabel* m_facts;
     QLabel* m_status;
+
+    QLabel* m_estimate;
     QProgressBar* m_progress;
     QLabel* m_scores;
     SettingsForm* m_form;

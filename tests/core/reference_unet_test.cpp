@@ -1,0 +1,110 @@
+#include "tests/support/tensor_checks.h"
+
+#include "core/diffusion/checkpoint_import.h"
+#include "core/diffusion/reference_unet.h"
+#include "core/diffusion/sampler.h"
+#include "core/storage/pickle.h"
+#include "core/storage/safetensors.h"
+#include "core/storage/torch_file.h"
+#include "core/training/presets.h"
+#include "tests/support/shapes.h"
+
+using namespace vitrine;
+
+class ReferenceUnetTest : public Suite {
+    Q_OBJECT
+private slots:
+    void matchesPyTorchInOutputsGradientsAndSteps()
+    {
+        SHARED_FILE(golden, "golden");
+        const auto saved = readTorchFile(golden / "unet_mnist.pth");
+        const auto io = SafetensorsFile(golden / "unet_io.safetensors").readAll();
+        const auto tensor = [&](const std::string& name) { return toTensor(io.at(name)); };
+        const auto image = [&](const char* name) { return tensor(name).permute({0, 2, 3, 1}); };
+        const auto settings = findPreset("diffusion-reference", DataKind::Images).settings();
+        Weights weights(&saved, Random(), at::kFloat);
+        const auto unet =
+            makeReferenceUnet(weights, settings, {{1, 28, 28}, std::vector<std::string>(10)});
+
+        DenoiserInput input{image("xt"), tensor("t"), tensor("label")};
+        VERIFY_AT_MOST(relativeError(unet->forward(input), image("predicted_noise")), 1e-4);
+        input.training = true;
+        const auto loss = at::mse_loss(unet->forward(input), image("noise"));
+        loss.backward();
+        VERIFY_AT_MOST(relativeError(loss.view(1), tensor("train_loss")), 1e-4);
+        for (const std::string name :
+             {"attention1.to_out.1.g", "block1.conv1.weight", "out.weight"}) {
+            VERIFY_AT_MOST(
+                relativeError(weights.parameters().at(name).grad(), tensor("grad." + name)), 1e-4);
+        }
+
+        const NoiseSchedule schedule(settings);
+        const auto kept = toTensor(schedule.alphaBars(), {-1});
+        VERIFY_AT_MOST(relativeError(kept.to(at::kFloat), tensor("alpha_bar")), 1e-5);
+        VERIFY_AT_MOST(
+            relativeError(addNoise(image("x0"), image("noise"), kept.index_select(0, tensor("t"))),
+                          image("xt")),
+            1e-4);
+        const Estimate estimate(Prediction::Noise, image("predicted_noise"), image("xt"),
+                                schedule.alphaBar(500));
+        for (const auto& [kind, name] : {std::pair(SamplerKind::Ddpm, "ddpm_step_at_500"),
+                                         {SamplerKind::Ddim, "ddim_step_at_500"}}) {
+            const auto next =
+                Sampler(kind, Variance::Large).step(schedule, 500, 499, image("xt"), estimate, [&] {
+                    return image("z");
+                });
+            VERIFY_AT_MOST(relativeError(next, image(name)), 1e-4);
+        }
+    }
+
+    void importedCheckpointSavesAndReopens()
+    {
+        SHARED_FILE(checkpoint, "golden/unet_mnist.pth");
+        const auto run = importCheckpoint(checkpoint);
+        QCOMPARE(run->record().step, 643);
+        run->save(path("run.vitrine"), Contents::WeightsOnly);
+        const auto original = readTorchFile(checkpoint);
+        const auto arrays = Run(path("run.vitrine")).state(Contents::WeightsOnly).model.arrays;
+        QVERIFY(arrays.contains("block3.feat.0.running_var"));
+        for (const auto& [name, array] : arrays) {
+            QVERIFY2(array == original.at(name), name.c_str());
+        }
+        const auto cut = write("cut.pth", readFile(checkpoint).substr(0, 1 << 20));
+        VERIFY_CONTAINS(errorOf([&] { importCheckpoint(cut); }), "cut short");
+    }
+
+    void pickleRecordsACallAndDoesNotMakeIt()
+    {
+        const Pickle pickle(std::string_view("\x80\x02"
+                                             "cmath\nsqrt\nK\x04\x85R."));
+        QVERIFY(pickle.root().kind == Pickle::Value::Kind::Call);
+        QCOMPARE(pickle.root().text, "math.sqrt");
+        QCOMPARE(pickle.item(pickle.root(), 0).integer, 4);
+        VERIFY_CONTAINS(errorOf([] { Pickle("\x80\x02R.").root(); }), "damaged");
+    }
+
+    void trainsAndResumesExactlyWithAndWithoutClasses()
+    {
+        const auto data = writeShapes(path("shapes"), 1, 10);
+        for (const char* conditional : {"true", "false"}) {
+            Run whole(
+                {"diffusion-reference", data, {{"batch", "4"}, {"conditional", conditional}}});
+            const auto untrained = whole.state().model.arrays;
+            whole.apply(Plan{100});
+            whole.apply(Train{2});
+            whole.save(path("half.vitrine"));
+            whole.apply(Train{2});
+            Run resumed(path("half.vitrine"));
+            resumed.apply(Train{2});
+            const auto arrays = whole.state().model.arrays;
+            QVERIFY(resumed.state().model.arrays == arrays);
+            for (const char* name : {"block2.feat.0.running_mean", "down1.weight"}) {
+                QVERIFY(arrays.at(name) != untrained.at(name));
+            }
+            QCOMPARE(arrays.contains("label_emb1.lemb.weight"), conditional[0] == 't');
+        }
+    }
+};
+
+VITRINE_TEST_MAIN(ReferenceUnetTest)
+#include "reference_unet_test.moc"
