@@ -58,7 +58,6 @@ private slots:
         VERIFY_CONTAINS(ui.label("Notes"), "id is left out");
         QCOMPARE(columnsIn(ui).item(3, ColumnTable::Missing)->text(), "14");
         toggle(ui, 4, ColumnTable::Target);
-        toggle(ui, 6, ColumnTable::Target);
         toggle(ui, 5, ColumnTable::Input);
         VERIFY_CONTAINS(ui.label("Plan"), "Predict height from 3 inputs");
 

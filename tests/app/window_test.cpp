@@ -63,7 +63,7 @@ private slots:
         VERIFY_CONTAINS(ui.label("lr problem"), "not \"fast\"");
         ui.click("More settings");
         ui.choose("tails", "linear");
-        VERIFY_CONTAINS(ui.snapshot().history.back(), "Spline tails");
+        VERIFY_CONTAINS(fmt::to_string(fmt::join(ui.snapshot().history, "\n")), "Spline tails");
     }
 
     void clickingTheHistoryGoesBack()

@@ -75,7 +75,7 @@ void UnetDiagram::paint(QPainter& painter)
         const auto& shape = m_blocks[i].maps.shape;
         const auto mate = std::find_if(m_blocks.begin() + i + 1, m_blocks.end(),
                                        [&](const auto& b) { return b.maps.shape == shape; });
-        if (m_blocks[i + 1].maps.shape.width < shape.width && mate != m_blocks.end()) {
+        if (i > 0 && m_blocks[i + 1].maps.shape.width < shape.width && mate != m_blocks.end()) {
             painter.setPen(QPen(theme().mutedText, 1, Qt::DashLine));
             painter.drawLine(inlet(i), inlet(static_cast<int>(mate - m_blocks.begin())));
         }

@@ -125,13 +125,17 @@ void ColumnTable::takeEdit(const QTableWidgetItem& edited)
         emit kindRequested(changed.name, edited.text().toStdString());
         return;
     }
+    // The first target is only a guess, so the user's first choice replaces it.
+    const bool replacesGuess = edited.column() == Target && !std::exchange(m_targetChosen, true);
+
     std::vector<std::string> targets;
     std::vector<std::string> inputs;
     for (int r = 0; r < rowCount(); ++r) {
         // A column has one role, so the box that was just clicked wins.
         const auto has = [&](Field field) {
             return item(r, field)->checkState() == Qt::Checked &&
-                   (r != edited.row() || field == edited.column());
+                   (r == edited.row() ? field == edited.column()
+                                      : !(field == Target && replacesGuess));
         };
         if (has(Target) || has(Input)) {
             (has(Target) ? targets : inputs).push_back(m_columns[r].name);

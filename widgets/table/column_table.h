@@ -27,6 +27,8 @@ private:
     void takeEdit(const QTableWidgetItem& item);
 
     std::vector<ColumnPreview> m_columns;
+
+    bool m_targetChosen = false;
 };
 
 } // namespace vitrine
