@@ -73,6 +73,12 @@ std::string verdictOn(const Findings& findings)
                explained(best) + " of the variation on the validation rows" + splines + ".";
     }
 
+    if (findings.splines &&
+        best.validationError < std::min(10 * closeFit, 1.1 * findings.splines->validationError)) {
+        return "This formula explains " + explained(best) +
+               " of the variation on the validation rows" + splines + ". The rest may be noise.";
+    }
+
     return std::string(best.validationError < closeFit ? "Splines fit better"
                                                        : "No short formula fits closely") +
            ", so take this one as an approximation and not as a law. "
@@ -288,14 +294,15 @@ Findings Discovery::findings() const
     }
     std::ranges::stable_sort(
         ordered, {}, [](auto* f) { return std::pair(f->candidate.complexity, f->fit.loss); });
-    // Each one shown fits clearly better than the simpler ones; the best is always among them.
+    // Each one shown fits the training rows clearly better than the simpler ones, and is not
+    // clearly worse on the validation rows. The best is always among them.
     double lowest = INFINITY;
 
     double lowestHeld = INFINITY;
     for (const auto* finalist : ordered) {
         const double held = finalist->candidate.validationError;
         if (finalist == best() ||
-            (finalist->fit.loss + exactLoss < 0.93 * lowest && held < lowestHeld)) {
+            (finalist->fit.loss + exactLoss < 0.93 * lowest && held < 1.2 * lowestHeld)) {
             lowestHeld = std::min(lowestHeld, held);
             findings.candidates.push_back(finalist->candidate);
             lowest = std::min(lowest, finalist->fit.loss + exactLoss);

@@ -6,8 +6,37 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
+
 namespace vitrine {
 namespace {
+
+/// Rewrites -sin(π - x) as sin(x), and the like, so that one function has one spelling.
+void straightenSigns(Term& term, Factor& factor)
+{
+    using enum Builtin;
+    const auto is = [&](auto... functions) { return ((factor.function == functions) || ...); };
+    const double power = factor.exponent.value;
+    if (!is(Sin, Cos, Tanh, Arctan, Arcsin, Abs) || factor.exponent.free ||
+        power != std::round(power)) {
+        return;
+    }
+    double sign = 1;
+    for (auto& inner : factor.inner) {
+        if (auto& phase = inner.coefficient.value; is(Sin, Cos) && inner.isConstant()) {
+            const double halfTurns = std::round(phase / std::numbers::pi);
+            phase -= halfTurns * std::numbers::pi;
+            sign *= std::pow(-1, halfTurns);
+        }
+    }
+    if (std::ranges::all_of(factor.inner, [](const Term& t) {
+            return t.isConstant() || t.coefficient.value < 0;
+        })) {
+        std::ranges::for_each(factor.inner, [](Term& t) { t.coefficient.value *= -1; });
+        sign *= is(Cos, Abs) ? 1 : -1;
+    }
+    term.coefficient.value *= std::pow(sign, power);
+}
 
 /// Every constant, in the user's units.
 std::vector<double> shownValues(const Form& form, const Units& units)
@@ -76,7 +105,13 @@ Fitted finished(const Form& form, const Evidence& evidence, const Sample& allRow
     for (auto& term : loose) {
         term.coefficient.free = true;
     }
-    auto fit = fitted(std::move(loose), allRows, 30, 1e-6);
+    forSums(loose, [](Form& sum) {
+        for (auto& term : sum) {
+            std::ranges::for_each(term.factors,
+                                  [&](Factor& factor) { straightenSigns(term, factor); });
+        }
+    });
+    auto fit = fitted(cleaned(std::move(loose), evidence.units()), allRows, 30, 1e-6);
     const Judge judge{evidence.units(), 1.0 * allRows.rows, evidence.freeCost(fit.loss)};
     // A poor fit is so loose that some neat number is always near, and it would mean nothing.
     const bool snapsCoefficients = fit.loss < 0.1;

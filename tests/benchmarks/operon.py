@@ -1,19 +1,19 @@
-#!/usr/bin/env python3
 """Runs Operon (pyoperon), a peer in symbolic regression.
 
-operon.py compare TABLES    both programs on real tables, at equal time and formula size
-operon.py discover TABLE --target COLUMN --seconds S --json
-                            answers as `vitrine discover` does, for a recovery script to call
+operon.py compare TABLES                 both programs on real tables, at equal time and size
+operon.py recover SCRIPT [ARGUMENTS]     the recovery script, with Operon in Vitrine's place
 """
 
 import argparse
 import ast
-import json
+import importlib
+import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import sympy
 from pyoperon.sklearn import SymbolicRegressor
 
 from command import call
@@ -22,8 +22,8 @@ from tables import TABLES
 SYMBOLS = "add,sub,mul,div,square,sqrt,exp,log,sin,cos,tanh,constant,variable"
 
 
-def search(inputs: pd.DataFrame, target: pd.Series, seconds: float) -> tuple[str, list[str]]:
-    """The formula that Operon chooses, and its whole front, in Python's notation."""
+def search(inputs: pd.DataFrame, target: pd.Series, seconds: float) -> list[str]:
+    """Operon's front of formulas, in Python's notation."""
     model = SymbolicRegressor(
         allowed_symbols=SYMBOLS,
         objectives=["r2", "length"],
@@ -34,9 +34,15 @@ def search(inputs: pd.DataFrame, target: pd.Series, seconds: float) -> tuple[str
         n_threads=2,
         random_state=0,
     ).fit(np.array(inputs, order="F"), np.array(target))
-    trees = [model.model_, *(entry["tree"] for entry in model.pareto_front_)]
-    chosen, *front = (model.get_model_string(t, 12, list(inputs)).replace("^", "**") for t in trees)
-    return chosen, front
+    trees = [entry["tree"] for entry in model.pareto_front_]
+    return [model.get_model_string(tree, 12, list(inputs)).replace("^", "**") for tree in trees]
+
+
+def cleaned(formula: str) -> str:
+    """Operon weighs every variable and adds an offset; this folds those, as a user would."""
+    expression = sympy.sympify(formula)
+    numbers = {n: round(n) for n in expression.atoms(sympy.Float) if abs(n - round(n)) < 1e-4}
+    return str(expression.xreplace(numbers)).replace("Abs", "abs")
 
 
 def size_of(formula: str) -> int:
@@ -66,7 +72,7 @@ def compare(tables: Path, vitrine: Path, seconds: float) -> None:
             found = call(vitrine, "discover", f"{folder}/train.csv", "--seconds", seconds)
         fronts = {
             "Vitrine": [candidate["formula"] for candidate in found["candidates"]],
-            "Operon": search(train.drop(columns="y"), train.y, seconds)[1],
+            "Operon": search(train.drop(columns="y"), train.y, seconds),
         }
         for program, front in fronts.items():
             cells = []
@@ -77,21 +83,30 @@ def compare(tables: Path, vitrine: Path, seconds: float) -> None:
             print(f"{name:24} {program:8}", "   ".join(cells), flush=True)
 
 
+def discover(_program: str, table: dict[str, np.ndarray], seconds: float) -> str:
+    rows = pd.DataFrame(table)
+    front = search(rows.drop(columns="y"), rows.y, seconds)
+    # Its own choice needs the noise level, so take the smallest that is near the best.
+    errors = {formula: 1 - r2_of(formula, rows) for formula in front}
+    limit = max(2 * min(errors.values()), 1e-9)
+    return cleaned(min((formula for formula in front if errors[formula] <= limit), key=size_of))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=["compare", "discover"])
+    parser.add_argument("job", choices=["compare", "recover"])
     parser.add_argument("path", type=Path)
-    parser.add_argument("--target", default="y")
     parser.add_argument("--seconds", type=float, default=5)
-    parser.add_argument("--json", action="store_true")
     parser.add_argument("--vitrine", type=Path, default=Path("build/vitrine"))
-    options = parser.parse_args()
+    options, rest = parser.parse_known_args()
     if options.job == "compare":
         compare(options.path, options.vitrine, options.seconds)
-    else:
-        rows = pd.read_csv(options.path)
-        chosen, _ = search(rows.drop(columns=options.target), rows[options.target], options.seconds)
-        print(json.dumps({"formula": chosen}))
+        return
+    sys.path.append(str(options.path.parent))
+    script = importlib.import_module(options.path.stem)
+    script.discover = discover
+    sys.argv[1:] = [*rest, "--seconds", str(options.seconds)]
+    script.main()
 
 
 if __name__ == "__main__":

@@ -86,6 +86,15 @@ private slots:
         VERIFY_AT_MOST(constants[1].standardError, 0.01);
     }
 
+    void noisyWaveIsWrittenWithoutNeedlessSigns()
+    {
+        for (const std::uint64_t seed : {0, 1, 2}) {
+            auto spec = formulaRun("c*sin(a*b); a = 1..3; b = 1..3; c = 1..3; noise = 0.05");
+            spec.seed = seed;
+            QCOMPARE(bestOf(searched(spec, 40), 2), "c*sin(a*b)");
+        }
+    }
+
     void pureNoiseGivesAConstant()
     {
         for (const int rows : {20, 500}) {
