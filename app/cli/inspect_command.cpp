@@ -1,6 +1,9 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
 #include "core/data/image_set.h"
+
+#include "core/diffusion/checkpoint_import.h"
+#include "core/storage/torch_file.h"
 #include "core/table/recipe.h"
 #include "core/table/table_preview.h"
 #include "core/training/run_file.h"
@@ -54,6 +57,11 @@ void inspectCommand(const Arguments& arguments)
         printResult(arguments, describeRun(Run(arguments.data, arguments.device)));
         return;
     }
+    if (isTorchFile(arguments.data)) {
+        printResult(arguments, describeRun(*importCheckpoint(arguments.data)));
+        return;
+    }
+
     const auto data = obtainData(arguments.data);
     if (data.kind == DataKind::Images) {
         const auto set = loadImageSet(data.source);

@@ -22,7 +22,11 @@ Run resumedRun(const Arguments& arguments)
 {
     auto run = openRun(arguments);
     for (const auto& [key, value] : settingsGiven(arguments)) {
-        if (!run.model().settings().spec(key).has(SettingSpec::Live)) {
+        const auto& settings = run.model().settings();
+        if (settings.spec(key).checked(value) == settings.text(key)) {
+            continue;
+        }
+        if (!settings.spec(key).has(SettingSpec::Live)) {
             throw Error("The setting {} cannot change when resuming: it needs a new run.", key);
         }
         run.apply(ChangeSetting{key, value});

@@ -32,6 +32,19 @@ ImageShape measure(const Path& file)
     return {3, size.height(), size.width()};
 }
 
+/// Qt fills the rest of such a file with grey and reports no error.
+bool isJpegCutShort(const std::string& bytes)
+{
+    const auto byte = [&](std::size_t place) { return static_cast<std::uint8_t>(bytes[place]); };
+    // The segments before the scan have lengths, and may hold a whole thumbnail.
+    std::size_t place = 2;
+    while (place + 4 < bytes.size() && byte(place) == 0xff && byte(place + 1) != 0xda &&
+           byte(place + 1) != 0xff) {
+        place += 2 + 256 * byte(place + 2) + byte(place + 3);
+    }
+    return bytes.find("\xff\xd9", place) == bytes.npos;
+}
+
 /// White, unless what is drawn is itself nearly white.
 QColor backgroundFor(const QImage& image)
 {
@@ -50,6 +63,10 @@ QColor backgroundFor(const QImage& image)
 std::vector<std::uint8_t> decode(const Path& file, ImageShape shape)
 {
     Reader reader(file);
+    if (reader.format() == "jpeg" && isJpegCutShort(readFile(file))) {
+        throw Error("it is cut short");
+    }
+
     // A JPEG decodes many times faster when it is asked for small.
     const int ample = 2 * std::max(shape.width, shape.height);
     if (reader.format() == "jpeg" &&

@@ -16,8 +16,8 @@ public:
     /// makeQuestion() runs here and returns the function of the run to call on the worker, so that
     /// it can capture the view's present state. It lives as long as the view.
     template <class MakeQuestion, class Answer>
-    static LiveQuery* create(QWidget* view, RunDocument& document, MakeQuestion makeQuestion,
-                             Answer answer)
+    static LiveQuery* create(QWidget* view, RunDocument& document, const MakeQuestion& makeQuestion,
+                             const Answer& answer)
     {
         auto* query = new LiveQuery(view, document);
         query->m_ask = [query, makeQuestion, answer] {
@@ -44,7 +44,8 @@ public:
 
     /// For a question that is always the same.
     template <class Question, class Answer>
-    static LiveQuery* watch(QWidget* view, RunDocument& document, Question question, Answer answer)
+    static LiveQuery* watch(QWidget* view, RunDocument& document, const Question& question,
+                            const Answer& answer)
     {
         return create(view, document, [question] { return question; }, answer);
     }

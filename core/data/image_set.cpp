@@ -8,6 +8,7 @@
 #include "core/data/idx.h"
 #include "core/data/picture_folder.h"
 
+#include <functional>
 #include <set>
 
 namespace vitrine {
@@ -85,6 +86,11 @@ ImageSet assemble(const Images& train, Images test, std::vector<std::string> cla
 
 } // namespace
 
+bool isPictureFolder(const std::string& source)
+{
+    return !findBuiltInSet(source) && fs::is_directory(source) && idxFilesIn(source).empty();
+}
+
 std::shared_ptr<const ImageSet> loadImageSet(const std::string& source, ImageShape shape)
 {
     const auto builtIn = findBuiltInSet(source);
@@ -97,18 +103,18 @@ std::shared_ptr<const ImageSet> loadImageSet(const std::string& source, ImageSha
                     fs::exists(folder) ? "is not a folder" : "does not exist");
     }
     static WeakCache<ImageSet> cache;
-    if (idxFilesIn(folder).empty()) {
+    if (isPictureFolder(source)) {
         const PictureFolder pictures(folder);
         const auto key = fmt::format("{} {} {} {} {}", source, pictures.stamp(), shape.channels,
                                      shape.height, shape.width);
         return cache.get(key, [&] {
-            auto [train, test, classes, notes] = pictures.read(shape);
+            auto [train, test, classes, notes] = pictures.readForTraining(shape);
             if (train.count() < minImages) {
                 throw Error("Too few of the pictures in {} differ from one another.", source);
             }
             auto set = assemble(train, std::move(test), std::move(classes));
             set.notes = std::move(notes);
-            set.hasNamedClasses = true;
+
             return set;
         });
     }

@@ -24,12 +24,14 @@ struct ImageSet {
     Images test;
 
     std::vector<std::string> notes = {}; ///< what reading skipped
-    bool hasNamedClasses = false;        ///< by its folders
 };
 
 /// `source` is the name of a built-in set or a folder. Runs on the same files share one copy.
 /// Pictures are brought to `shape`, and whatever is 0 in that is chosen to suit them.
 std::shared_ptr<const ImageSet> loadImageSet(const std::string& source,
                                              ImageShape shape = {0, 0, 0});
+
+/// Whether `source` is a folder without IDX files.
+bool isPictureFolder(const std::string& source);
 
 } // namespace vitrine

@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/data/idx.h"
 
+#include "core/data/picture_folder.h"
+
 namespace vitrine {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, channels, height, width)
@@ -54,7 +56,8 @@ const std::shared_ptr<const ImageSet>& ImageSource::shared() const
         if ((m_facts.fingerprint != 0 && found.fingerprint != m_facts.fingerprint) ||
             found.shape != m_facts.shape || found.trainCount != m_facts.trainCount ||
             found.classCount() != m_facts.classCount()) {
-            throw Error("The images in {} are not the ones that this run was trained on.",
+            throw Error("The images in {} are not the ones that this run was trained on. Name the "
+                        "originals with --data, or train a new run.",
                         m_data.source);
         }
         m_set = std::move(set);
@@ -69,21 +72,38 @@ bool ImageSource::isAvailable() const
 
 Images ImageSource::otherTestImages(const DataSpec& other) const
 {
-    const auto set = loadImageSet(other.source, m_facts.shape);
+    if (isPictureFolder(other.source)) {
+        return picturesToScore(other.source);
+    }
+    const auto set = loadImageSet(other.source);
     if (set->facts.shape != m_facts.shape || set->facts.classCount() > m_facts.classCount()) {
         throw Error("The images in {} differ from this run's in their size or their classes.",
                     other.source);
     }
-    auto test = set->test;
-    for (int& label : set->hasNamedClasses ? std::span(test.labels) : std::span<int>()) {
-        const auto& name = set->facts.classes[label];
-        label = findText(m_facts.classes, name);
+    return set->test;
+}
+
+Images ImageSource::picturesToScore(const std::string& folder) const
+{
+    // The run's own folder, wherever it is now, holds pictures that it was trained on.
+    std::shared_ptr<const ImageSet> own;
+    if (succeeds([&] { own = loadImageSet(folder, m_facts.shape); }) &&
+        own->facts.fingerprint == m_facts.fingerprint) {
+        return own->test;
+    }
+    const auto contents = PictureFolder(folder).read(m_facts.shape);
+    auto images = contents.test.count() > 0 ? contents.test : contents.train;
+    if (images.count() == 0) {
+        throw Error("No picture in {} can be read.", folder);
+    }
+    for (int& label : images.labels) {
+        const auto& name = contents.classes[label];
+        label = m_facts.classCount() == 1 ? 0 : findText(m_facts.classes, name);
         if (label < 0) {
-            throw Error(R"({} has the class "{}", which this run does not know.)", other.source,
-                        name);
+            throw Error(R"({} has the class "{}", which this run does not know.)", folder, name);
         }
     }
-    return test;
+    return images;
 }
 
 } // namespace vitrine

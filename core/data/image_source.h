@@ -32,10 +32,12 @@ public:
         return m_set ? m_set->notes : std::vector<std::string>();
     }
 
-    /// The test part of another set. Throws unless it has this one's shape and classes.
+    /// The test part of another set, or all of a folder of pictures that has none. Throws unless
+    /// it suits this one's shape and classes.
     Images otherTestImages(const DataSpec& other) const;
 
 private:
+    Images picturesToScore(const std::string& folder) const;
     DataSpec m_data;
 
     ImageShape m_asked;

@@ -87,17 +87,21 @@ void setPictureDecoder(PictureDecoder given)
 PictureFolder::PictureFolder(const Path& folder) : m_folder(folder)
 {
     std::vector<std::string> strays;
-    fs::recursive_directory_iterator walk(folder, fs::directory_options::skip_permission_denied);
+    std::set visited{fs::canonical(folder)};
+    fs::recursive_directory_iterator walk(folder,
+                                          fs::directory_options::skip_permission_denied |
+                                              fs::directory_options::follow_directory_symlink);
     for (const auto& entry : walk) {
         const auto relative = entry.path().lexically_relative(folder);
         if (const auto name = relative.filename().string();
-            name.starts_with('.') || name == "__MACOSX") {
+            name.starts_with('.') || name == "__MACOSX" ||
+            (entry.is_directory() && !visited.insert(fs::canonical(entry)).second)) {
             walk.disable_recursion_pending();
         } else if (entry.is_regular_file() &&
                    isOneOf(extensionOf(name), ".png .jpg .jpeg .jpe .jfif")) {
             const auto parents = relative.parent_path();
             m_entries.push_back({entry.path(), {parents.begin(), parents.end()}});
-        } else if (entry.is_symlink() || !entry.is_directory()) {
+        } else if (!entry.is_directory()) {
             strays.push_back(relative.string());
         }
         if (m_entries.size() + strays.size() > maxImageCount) {
@@ -121,10 +125,12 @@ PictureFolder::PictureFolder(const Path& folder) : m_folder(folder)
 void PictureFolder::findClasses()
 {
     std::vector<std::string> loose;
+
+    auto onlyClass = m_folder.filename().string();
     while (true) {
         const auto isLoose = [](const Entry& entry) { return entry.folders.empty(); };
         if (2 * std::ranges::count_if(m_entries, isLoose) >= std::ssize(m_entries)) {
-            std::ranges::for_each(m_entries, [](Entry& entry) { entry.folders = {"image"}; });
+            std::ranges::for_each(m_entries, [&](Entry& entry) { entry.folders = {onlyClass}; });
             break;
         }
         std::set<std::string> names;
@@ -136,19 +142,20 @@ void PictureFolder::findClasses()
             }
         }
         std::erase_if(m_entries, isLoose);
-        const auto isTraining = [](const auto& name) {
-            return isOneOf(name, "train training val valid validation");
+        const auto has = [&](const char* words) {
+            return std::ranges::count_if(names,
+                                         [&](const auto& name) { return isOneOf(name, words); });
         };
-        const auto isTest = [](const auto& name) { return isOneOf(name, "test testing"); };
-        const bool areParts = std::ranges::any_of(names, isTraining) &&
-                              std::ranges::all_of(names, [&](const auto& name) {
-                                  return isTraining(name) || isTest(name);
-                              });
+        const auto* testNames = has("test testing") > 0 ? "test testing" : "val valid validation";
+        const bool areParts =
+            has("train training") > 0 &&
+            has("train training val valid validation test testing") == std::ssize(names);
+        onlyClass = names.size() == 1 ? *names.begin() : onlyClass;
         if (names.size() > 1 && !areParts) {
             break;
         }
         for (auto& entry : m_entries) {
-            entry.isTest = entry.isTest || (areParts && isTest(entry.folders.front()));
+            entry.isTest = entry.isTest || (areParts && isOneOf(entry.folders.front(), testNames));
             entry.folders.erase(entry.folders.begin());
         }
     }
@@ -225,14 +232,28 @@ PictureFolder::Contents PictureFolder::read(ImageShape shape) const
                    labels.at(entry.folders.front()));
         }
     }
-    const auto unreadable = "Skipped, since they cannot be read: " + listOf(failures) + ".";
+    if (!failures.empty()) {
+        contents.notes.push_back("Skipped, since they cannot be read: " + listOf(failures) + ".");
+    }
+    return contents;
+}
+
+PictureFolder::Contents PictureFolder::readForTraining(ImageShape shape) const
+{
+    auto contents = read(shape);
     if (contents.train.count() < leastPictures) {
         throw Error("{} has {} pictures to train on, and needs at least {}. {}", m_folder.string(),
-                    contents.train.count(), leastPictures, failures.empty() ? "" : unreadable);
+                    contents.train.count(), leastPictures, fmt::join(contents.notes, " "));
     }
-    contents.notes.insert(contents.notes.end(), failures.empty() ? 0 : 1, unreadable);
     if (contents.test.count() == 0) {
         holdOutTenth(contents.train, contents.test);
+    }
+    const std::set trained(contents.train.labels.begin(), contents.train.labels.end());
+    for (int label = 0; label < std::ssize(contents.classes); ++label) {
+        if (!trained.contains(label)) {
+            contents.notes.push_back("There is no training picture of " + contents.classes[label] +
+                                     ".");
+        }
     }
     return contents;
 }

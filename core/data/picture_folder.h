@@ -22,7 +22,7 @@ class PictureFolder {
 public:
     struct Contents {
         Images train;
-        Images test; ///< a tenth of the pictures, unless the folder has a test part
+        Images test; ///< empty unless the folder has a test part
         std::vector<std::string> classes;
         std::vector<std::string> notes;
     };
@@ -34,6 +34,9 @@ public:
     std::string stamp() const;
     /// Whatever is 0 in `shape` is chosen to suit the pictures.
     Contents read(ImageShape shape) const;
+
+    /// The same, with a tenth held out if there is no test part. Throws if too few are left.
+    Contents readForTraining(ImageShape shape) const;
 
 private:
     struct Entry {

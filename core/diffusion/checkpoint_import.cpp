@@ -3,20 +3,22 @@
 #include "core/data/image_source.h"
 #include "core/storage/torch_file.h"
 
+#include <regex>
+
 namespace vitrine {
 
 std::unique_ptr<Run> importCheckpoint(const Path& path, Device device)
 {
-    constexpr std::string_view parallelPrefix = "module.";
     RunState state;
     auto& arrays = state.model.arrays;
+    // DataParallel and torch.compile put these before every name.
+    const std::regex wrappers(R"(^(module\.|_orig_mod\.){1,2})");
     for (auto& [name, array] : readTorchFile(path)) {
-        arrays[name.substr(name.starts_with(parallelPrefix) ? parallelPrefix.size() : 0)] =
-            std::move(array);
+        arrays[std::regex_replace(name, wrappers, "")] = std::move(array);
     }
-    if (const auto& count = arrays["block1.feat.0.num_batches_tracked"].bytes;
-        count.size() == sizeof state.record.step) {
-        std::memcpy(&state.record.step, count.data(), count.size());
+    if (const auto& count = arrays["block1.feat.0.num_batches_tracked"];
+        count.type == ElementType::I64 && count.shape.empty()) {
+        std::memcpy(&state.record.step, count.bytes.data(), sizeof state.record.step);
         state.record.step = std::clamp<std::int64_t>(state.record.step, 0, maxSteps);
     }
     const auto flag = [&](const char* tensor) {

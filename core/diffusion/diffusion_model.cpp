@@ -47,8 +47,9 @@ DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDe
         const bool muon = settings().number("muon_lr") > 0 && m_live.denoiser->suitsMuon(name);
         (muon ? forMuon : forAdam)[name] = parameter;
     }
-    m_adam.emplace(forAdam, arraysOf(saved), Adam::Decay{0.9, settings().number("adam_beta2")});
-    m_muon.emplace(forMuon, arraysOf(saved));
+    m_adam = std::make_unique<Adam>(forAdam, arraysOf(saved),
+                                    Adam::Decay{0.9, settings().number("adam_beta2")});
+    m_muon = std::make_unique<Muon>(forMuon, arraysOf(saved));
 }
 
 DiffusionModel::Network DiffusionModel::build(const Arrays* saved, const std::string& prefix) const

@@ -65,8 +65,8 @@ private:
     NoiseSchedule m_schedule;
     Network m_live;
     Network m_averaged;
-    std::optional<Adam> m_adam;
-    std::optional<Muon> m_muon;
+    std::unique_ptr<Adam> m_adam;
+    std::unique_ptr<Muon> m_muon;
     PreviewHistory m_previews;
 
     std::optional<SampleJudge> m_judge;

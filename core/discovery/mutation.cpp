@@ -42,7 +42,7 @@ public:
             openUp(term);
         }
         const double roll = uniform(0, 1);
-        if (roll < 0.27) {
+        if (roll < 0.27 || (roll >= 0.94 && sum.size() == 1)) {
             addTerm(sum, term);
         } else if (roll < 0.50 || (roll < 0.75 && !m_functions.empty())) {
             multiply(term, roll < 0.50 ? binomial() : function());
@@ -52,10 +52,8 @@ public:
             replaceFactor(term);
         } else if (roll < 0.94) {
             adjust(term);
-        } else if (sum.size() > 1) {
-            sum.erase(sum.begin() + (&term - sum.data()));
         } else {
-            addTerm(sum, term);
+            sum.erase(sum.begin() + (&term - sum.data()));
         }
         return std::move(m_form);
     }

@@ -107,7 +107,8 @@ Arrays readTorchFile(const Path& path)
     const auto pickle =
         std::ranges::find_if(names, [](const auto& name) { return name.ends_with("/data.pkl"); });
     if (pickle == names.end()) {
-        throw Error("{} is not a checkpoint of PyTorch 1.6 or later, or it is cut short.",
+        throw Error("{} is cut short, or is not in the zip format that torch.save has used since "
+                    "PyTorch 1.6. Load it and save it again.",
                     path.string());
     }
     try {

@@ -213,8 +213,8 @@ Layout findLayout(const std::vector<Row>& all, char separator, const LayoutHints
     }
     const Body body(rows);
     std::optional<Row> header;
-    if (hints.headerLine > 0) {
-        const auto found = std::ranges::find(all, *hints.headerLine, &Row::line);
+    if (const int line = hints.headerLine.value_or(0); line > 0) {
+        const auto found = std::ranges::find(all, line, &Row::line);
         header = found != all.end() ? std::optional(*found) : std::nullopt;
     } else if (!hints.headerLine) {
         const auto* found = findHeader(rows, body);

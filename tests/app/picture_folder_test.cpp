@@ -55,6 +55,9 @@ private slots:
         write("set/all/9/broken.png", "not a picture");
         write("set/all/9/.hidden.png", "");
         write("set/notes.txt", "stray");
+
+        const auto whole = readFile(path("set/all/9/13.Jpeg"));
+        write("set/all/9/cut.jpg", whole.substr(0, whole.size() - 40));
         const auto set = loadImageSet(path("set"));
         QCOMPARE(set->facts.classes, (std::vector<std::string>{"9", "10"}));
         QVERIFY(set->facts.shape == (ImageShape{3, 32, 32}));
@@ -62,6 +65,8 @@ private slots:
         QCOMPARE(set->notes.size(), 2U);
         VERIFY_CONTAINS(set->notes[0], "notes.txt");
         VERIFY_CONTAINS(set->notes[1], "all/9/broken.png");
+
+        VERIFY_CONTAINS(set->notes[1], "cut.jpg (it is cut short)");
         for (int i = 0; i < set->train.count(); ++i) {
             QCOMPARE(set->train.image(i)[0] > 100, set->train.labels[i] == 1);
         }
@@ -135,11 +140,12 @@ private slots:
         writeClass("set/red", 0);
         writeClass("set/blue", 240);
         writeClass("set/green", 120);
-        writeClass("other/Red", 0);
-        writeClass("other/green", 120);
+        writeClass("other/Red", 0, 3);
+        writeClass("blues", 240, 1);
+        create_directory_symlink(path("blues"), path("other/green"));
         Run run({"mlp", dataAt(path("set"))});
         run.apply(Train{100});
-        QCOMPARE(run.model().scoresOn(dataAt(path("other"))).at("test_accuracy"), 1.0);
+        QCOMPARE(run.model().scoresOn(dataAt(path("other"))).at("test_accuracy"), 0.75);
     }
 };
 

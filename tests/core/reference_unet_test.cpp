@@ -22,7 +22,7 @@ private slots:
         const auto tensor = [&](const std::string& name) { return toTensor(io.at(name)); };
         const auto image = [&](const char* name) { return tensor(name).permute({0, 2, 3, 1}); };
         const auto settings = findPreset("diffusion-reference", DataKind::Images).settings();
-        Weights weights(&saved, Random(), at::kFloat);
+        Weights weights(&saved, randomFor(0, Stream::Weights), at::kFloat);
         const auto unet =
             makeReferenceUnet(weights, settings, {{1, 28, 28}, std::vector<std::string>(10)});
 
