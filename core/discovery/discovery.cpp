@@ -121,7 +121,8 @@ void Discovery::calibrate()
                                             std::span(all.target).first(all.rows));
     const bool overfits =
         m_explorer.shortest(1).front().loss < leader->fit.loss && leader->fit.loss > 1e-7;
-    const int rows = m_rounds >= roundsOnFewRows && m_rounds - m_lastGain > 4 && overfits
+    const int rows = m_rounds >= roundsOnFewRows && m_rounds - m_lastGain > 4 &&
+                             (overfits || leader->fit.loss > looseFit)
                          ? laterRows
                          : m_searchRows;
     if (scale == m_evidence.scale() && rows == m_searchRows) {

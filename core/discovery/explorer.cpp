@@ -103,13 +103,19 @@ std::vector<Fitted> Explorer::climb(std::uint64_t index, const std::vector<Fitte
     constexpr int usualTries = 40;
     constexpr int freshTries = 120;
     constexpr int mostTerms = 14;
+
+    constexpr int manyRows = 200;
+
     const auto& sample = m_sample.value();
     auto random = randomFor(m_seed, Stream::Step, index);
     // Counting few rows' worth of evidence keeps a climb simple while it is still far off.
+    // Where even the best form fits many rows loosely, gains are small and need more evidence.
+    const bool isLoose = sample.rows >= manyRows && leaders.back().loss > looseFit;
     const Judge judge{
         m_units,
         std::min<double>(sample.rows,
-                         anyOf<double>({6, 12, 24, 48, index % 8 == 2 ? 1e9 : 12}, random)),
+                         (isLoose ? 10 : 1) *
+                             anyOf<double>({6, 12, 24, 48, index % 8 == 2 ? 1e9 : 12}, random)),
         searchFreeCost};
     const auto place = index % 4;
     auto current = anyOf(place == 0 ? m_starts : leaders, random);

@@ -7,6 +7,9 @@
 
 namespace vitrine {
 
+/// The share of the variation left by a fit that is far from any law.
+constexpr double looseFit = 0.03;
+
 /// Keeps the best few forms of each length, and climbs from them in random directions.
 class Explorer {
 public:
