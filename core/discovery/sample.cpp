@@ -28,7 +28,10 @@ Units::Units(const Matrix& x, std::span<const double> y) : target(typicalSize(y)
         const bool negative = std::ranges::min(column) < 0;
         inputs.push_back(negative ? std::hypot(mean(column), deviation(column))
                                   : typicalSize(column));
-        isSigned.push_back(negative ||
+        // A tiny free exponent would turn a column that is often 0 into a switch, which no longer
+        // fits once it is evaluated exactly.
+        const bool oftenZero = 3 * std::ranges::count(column, 0.0) > std::ssize(column);
+        isSigned.push_back(negative || oftenZero ||
                            std::ranges::all_of(column, [](double v) { return v == 0 || v == 1; }));
     }
 }
