@@ -32,6 +32,11 @@ file(GLOB_RECURSE plain_sources CONFIGURE_DEPENDS *.cpp)
 set(kernel_sources ${plain_sources})
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.cpp$")
 set(tensor_sources
+    attention/attention.cpp
+    attention/attention_cost.cpp
+    attention/block_runner.cpp
+    attention/linear_attention.cpp
+    attention/spatial_transformer.cpp
     base/compute.cpp
     classifier/classifier_kinds.cpp
     classifier/classifier_model.cpp
@@ -43,8 +48,10 @@ set(tensor_sources
     diffusion/reference_unet.cpp
     diffusion/reverse_process.cpp
     diffusion/sampler.cpp
+    diffusion/unet_attention.cpp
     kan/kan_head.cpp
     kan/spline_layer.cpp
+    nn/batch_norm.cpp
     nn/head.cpp
     nn/image_layers.cpp
     nn/linear.cpp

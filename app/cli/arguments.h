@@ -49,6 +49,18 @@ struct Arguments {
     std::optional<int> sampleSteps;
     std::optional<double> guidance;
     std::optional<int> every;
+
+    std::string block;
+    int heads = 8;
+    int groups = 32;
+    std::string tensors;
+    bool maps = false;
+
+    std::string features;
+    std::string names;
+
+    std::vector<std::string> only;
+    bool noAvx512 = false;
 };
 
 } // namespace vitrine

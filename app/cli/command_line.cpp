@@ -37,6 +37,7 @@ public:
         addKanEdits();
         addTables();
         addSampling();
+        addAttention();
     }
 
     int run(int argc, char** argv)
@@ -209,6 +210,23 @@ private:
             .add_option("--every", m_given.every,
                         "Steps between the frames of a GIF, or between numbered PNG files")
             ->check(CLI::Range(1, 1'000'000));
+    }
+
+    void addAttention()
+    {
+        auto& attention =
+            add("attention", "Run one transformer block of a Stable Diffusion checkpoint",
+                attentionCommand);
+        attention.add_option("checkpoint", m_given.data, "A safetensors file")->required();
+        attention.add_option("--block", m_given.block, "Its prefix, as vitrine inspect lists it")
+            ->required();
+        attention.add_option("--heads", m_given.heads, "Attention heads (default: 8)");
+        attention.add_option("--groups", m_given.groups, "Normalisation groups (default: 32)");
+        attention.add_option("--inputs", m_given.tensors, "A safetensors file with x and cond")
+            ->required();
+        attention.add_option("--out", m_given.out, "A safetensors file to write out to")
+            ->required();
+        attention.add_flag("--maps", m_given.maps, "Also write each layer's attention maps");
     }
 
     CLI::App m_app{"Vitrine trains small neural networks and shows what is inside them.\n"

@@ -1,7 +1,7 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
+#include "core/attention/checkpoint_blocks.h"
 #include "core/data/image_set.h"
-
 #include "core/diffusion/checkpoint_import.h"
 #include "core/storage/torch_file.h"
 #include "core/table/recipe.h"
@@ -35,6 +35,18 @@ Json describeImages(const ImageSet& set)
             {"classes", set.facts.classes}};
 }
 
+Json describeCheckpoint(const Path& checkpoint)
+{
+    auto blocks = Json::array();
+    for (const auto& block : transformerBlocksIn(checkpoint)) {
+        blocks.push_back({{"name", block.prefix},
+                          {"channels", block.channels},
+                          {"context", block.contextWidth},
+                          {"layers", block.layers}});
+    }
+    return {{"blocks", blocks}};
+}
+
 Json describeTable(const TablePreview& preview)
 {
     auto columns = Json::array();
@@ -55,6 +67,10 @@ void inspectCommand(const Arguments& arguments)
 {
     if (isRunFile(arguments.data)) {
         printResult(arguments, describeRun(Run(arguments.data, arguments.device)));
+        return;
+    }
+    if (isSafetensorsFile(arguments.data)) {
+        printResult(arguments, describeCheckpoint(arguments.data));
         return;
     }
     if (isTorchFile(arguments.data)) {

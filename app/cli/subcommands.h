@@ -20,7 +20,12 @@ void formulaCommand(const Arguments& arguments);
 void discoverCommand(const Arguments& arguments);
 
 void sampleCommand(const Arguments& arguments);
-
 void importCommand(const Arguments& arguments);
+void attentionCommand(const Arguments& arguments);
+
+void alignCommand(const Arguments& arguments);
+void featuresCommand(const Arguments& arguments);
+
+void benchCommand(const Arguments& arguments);
 
 } // namespace vitrine

@@ -1,4 +1,5 @@
 #include "app/io/sample_files.h"
+#include "app/presenters/diffusion_insides.h"
 #include "app/presenters/diffusion_studies.h"
 #include "app/presenters/presenters.h"
 #include "app/window/file_dialogs.h"
@@ -7,7 +8,6 @@
 #include "widgets/diffusion/denoise_view.h"
 #include "widgets/diffusion/preview_view.h"
 #include "widgets/diffusion/sampling_panel.h"
-#include "widgets/diffusion/unet_view.h"
 
 namespace vitrine {
 namespace {
@@ -67,8 +67,8 @@ public:
             "to go back and forth.");
         page.addInspector("Sampling", m_sampling);
 
+        m_attention = addDiffusionInsides(page, *m_denoise, [this] { return m_generation; });
         addDiffusionStudies(page, *m_denoise);
-        addUnet();
         LiveQuery::watch(previews, m_document, previewsOf,
                          [previews](const auto& all) { previews->setPreviews(all); });
 
@@ -82,6 +82,9 @@ public:
         connect(&page.messages(), &MessageBar::cancelRequested, this, &DiffusionPresenter::stop);
         if (m_document.snapshot()->record.step > 0) {
             generate();
+            if (m_document.snapshot()->spec.settings.at("attention") == "transformer") {
+                page.reveal(m_attention);
+            }
         }
     }
 
@@ -92,30 +95,11 @@ private:
         return conditional && facts.classes.size() > 1 ? facts.classes : QStringList();
     }
 
-    void addUnet()
-    {
-        auto* view = new UnetView;
-        m_page.addInspector("U-Net", view);
-        auto* query = LiveQuery::create(
-            view, m_document,
-            [this] {
-                const auto& frames = m_denoise->frames();
-                const auto frame = m_denoise->position() < std::ssize(frames)
-                                       ? std::optional(frames[m_denoise->position()])
-                                       : std::nullopt;
-                return [generation = m_generation, frame,
-                        sample = m_denoise->selectedSample()](const Run&) {
-                    return frame ? generation->lookInside(*frame, sample)
-                                 : std::vector<BlockOutput>();
-                };
-            },
-            [view](const std::vector<BlockOutput>& blocks) { view->setBlocks(blocks); });
-        connect(m_denoise, &DenoiseView::currentChanged, query, &LiveQuery::refresh);
-    }
-
     void generate()
     {
-        m_page.reveal(m_denoise);
+        if (!m_attention->isVisible()) {
+            m_page.reveal(m_denoise);
+        }
         m_page.messages().clear();
         const int every = m_sampling->frameGap();
         m_document.ask(
@@ -192,9 +176,8 @@ private:
     int m_classCount;
     DenoiseView* m_denoise;
     SamplingPanel* m_sampling;
-
-    std::shared_ptr<const Generation>
-        m_generation; ///< the one that is shown; only the worker calls it
+    QWidget* m_attention = nullptr;
+    std::shared_ptr<const Generation> m_generation; ///< the one that is shown
     int m_ticket = 0; ///< slices of any earlier generation are dropped
     int m_steps = 1;
     Stopwatch m_clock;

@@ -148,8 +148,7 @@ void DiscoveryPage::abandon()
 
 void findFormula(Workspace& workspace, const RunSpec& spec)
 {
-    workspace.setCurrentIndex(
-        workspace.addTab(new DiscoveryPage(workspace, spec), icon("search"), "Find formula"));
+    workspace.addPage(new DiscoveryPage(workspace, spec), "search", "Find formula");
 }
 
 } // namespace vitrine

@@ -27,6 +27,15 @@ Example training(ExampleCard card, const Variant& variant)
             }};
 }
 
+Example bundled(ExampleCard card, const QString& model, const QString& title)
+{
+    return {std::move(card),
+            [=](Workspace& workspace, const DataSpec&) {
+                workspace.openBundled(":/models/" + model + ".vitrine", title);
+            },
+            false};
+}
+
 Example formulaData(ExampleCard card, const std::string& formula)
 {
     return {std::move(card),
@@ -76,6 +85,7 @@ const std::vector<Example>& examples()
     const QString diffuse = "Draw with diffusion";
 
     const QString experiment = "Experiment with diffusion";
+    const QString attend = "Attend and align";
     static const std::vector<Example> all{
         training({classify, "Train a KAN live", "Watch every spline take shape while it learns.",
                   "network"},
@@ -119,12 +129,9 @@ const std::vector<Example>& examples()
                      "formula: z = sqrt(x^2 + y^2); x = -2..2; y = 1..3; rows = 1000; noise = 0"));
          },
          false},
-        {{diffuse, "Watch digits emerge", "A trained model turns noise into digits, step by step.",
-          "sparkle"},
-         [](Workspace& workspace, const DataSpec&) {
-             workspace.openBundled(":/models/digits.vitrine", "Digits");
-         },
-         false},
+        bundled({diffuse, "Watch digits emerge",
+                 "A trained model turns noise into digits, step by step.", "sparkle"},
+                "digits", "Digits"),
         training({diffuse, "Train a diffusion model",
                   "Its samples sharpen from noise in half a minute.", "image"},
                  {"diffusion", "diffusion"}),
@@ -153,6 +160,15 @@ const std::vector<Example>& examples()
                    {linearSchedule("With time", "100", "0.1", {{"prediction", "noise"}}),
                     linearSchedule("Without time", "100", "0.1",
                                    {{"prediction", "noise"}, {"time_embedding", "false"}})}),
+        bundled({attend, "See where it attends",
+                 "Point at a digit to see Stable Diffusion's transformer block at work.",
+                 "attention"},
+                "attention", "Attention"),
+        training({attend, "Train with attention",
+                  "A diffusion model that learns its class from context tokens.", "network"},
+                 {"diffusion with attention",
+                  "diffusion",
+                  {{"attention", "transformer"}, {"steps", "1500"}}}),
     };
     return all;
 }

@@ -1,9 +1,11 @@
 #include "app/window/home.h"
 
+#include "app/window/checkpoint_page.h"
 #include "app/window/examples.h"
 #include "app/window/file_dialogs.h"
 #include "app/window/table_page.h"
 #include "core/diffusion/checkpoint_import.h"
+#include "core/storage/safetensors.h"
 #include "core/storage/torch_file.h"
 #include "core/training/run_file.h"
 #include "widgets/common/labels.h"
@@ -84,7 +86,9 @@ void Home::open(const QString& path)
         if (isRunFile(path.toStdString())) {
             m_workspace.openRun(path);
 
-        } else if (const Path file = path.toStdString(); isTorchFile(file)) {
+        } else if (const Path file = path.toStdString(); isSafetensorsFile(file)) {
+            openCheckpoint(m_workspace, file);
+        } else if (isTorchFile(file)) {
             m_workspace.addRun(std::bind_front(importCheckpoint, file), qt(file.stem().string()));
         } else if (const auto data = dataAt(QFileInfo(path).absoluteFilePath().toStdString());
                    data.kind == DataKind::Table) {

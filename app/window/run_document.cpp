@@ -223,6 +223,14 @@ void RunDocument::apply(const Command& command)
     });
 }
 
+void RunDocument::moveTo(Device device)
+{
+    post(this, [device](Run& run, const Progress&) {
+        run.moveTo(device);
+        return Reply();
+    });
+}
+
 void RunDocument::reset()
 {
     change([](Run& run) { run.apply(Reset()); });

@@ -46,6 +46,7 @@ public:
     void step();
     /// Served between two training steps.
     void apply(const Command& command);
+    void moveTo(Device device);
     /// These pause training first.
     void reset();
     void goTo(int historyPlace);

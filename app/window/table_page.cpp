@@ -122,10 +122,10 @@ void TablePage::startRun(const std::string& preset)
 
 void openTable(Workspace& workspace, const DataSpec& data)
 {
-    const auto title =
-        isFormulaSource(data.source) ? "Formula data" : asMenuText(qt(sourceTitle(data.source)));
-    workspace.setCurrentIndex(
-        workspace.addTab(new TablePage(workspace, data), icon("table"), title));
+    const bool typed = isFormulaSource(data.source);
+    workspace.addPage(new TablePage(workspace, data), "table",
+                      typed ? "Formula data" : qt(sourceTitle(data.source)),
+                      typed ? "" : qt(data.source));
 }
 
 } // namespace vitrine

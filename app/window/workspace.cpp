@@ -29,6 +29,21 @@ void Workspace::setHome(QWidget* home)
     tabBar()->setTabButton(0, QTabBar::RightSide, nullptr);
 }
 
+void Workspace::setDevice(Device device)
+{
+    m_device = device;
+    for (auto* page : runPages()) {
+        page->document().moveTo(device);
+    }
+}
+
+void Workspace::addPage(QWidget* page, const QString& iconName, const QString& title,
+                        const QString& file)
+{
+    page->setWindowFilePath(file);
+    setCurrentIndex(addTab(page, icon(iconName), asMenuText(title)));
+}
+
 RunPage& Workspace::newRun(const RunSpec& spec, const QString& title)
 {
     return addRun([spec](Device device) { return std::make_unique<Run>(spec, device); }, title);
@@ -103,7 +118,7 @@ void Workspace::compare(const QList<RunDocument*>& documents, const QString& tit
                         const QString& explanation)
 {
     auto* page = new ComparisonPage(documents, explanation);
-    setCurrentIndex(addTab(page, icon("compare"), asMenuText(title)));
+    addPage(page, "compare", title);
     connect(page, &ComparisonPage::runRequested, this, [this](RunDocument* document) {
         for (auto* run : runPages()) {
             if (&run->document() == document) {
@@ -135,6 +150,17 @@ QList<RunDocument*> Workspace::currentDocuments() const
         return comparison->documents();
     }
     return currentRun() != nullptr ? QList{&currentRun()->document()} : QList<RunDocument*>();
+}
+
+QStringList Workspace::openFiles() const
+{
+    QStringList files;
+    for (int i = 0; i < count(); ++i) {
+        const auto* run = qobject_cast<RunPage*>(widget(i));
+        files.append(run != nullptr ? run->document().path() : widget(i)->windowFilePath());
+    }
+    files.removeAll(QString());
+    return files;
 }
 
 void Workspace::save(RunDocument& document, bool rename, const std::function<void()>& then)

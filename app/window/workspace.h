@@ -15,6 +15,13 @@ public:
     void setHome(QWidget* home);
 
     Worker& worker() const { return m_worker; }
+    Device device() const { return m_device; }
+    /// Moves the open runs there too.
+    void setDevice(Device device);
+
+    /// A tab that is not a run. `file`, if there is one, is what opens it again.
+    void addPage(QWidget* page, const QString& iconName, const QString& title,
+                 const QString& file = {});
 
     /// `open` runs on the worker. `path` is empty for a run that has no file yet.
     RunPage& addRun(const std::function<std::unique_ptr<Run>(Device)>& open, const QString& title,
@@ -32,6 +39,8 @@ public:
     RunPage* currentRun() const;
     /// The current run, or the runs of the current comparison.
     QList<RunDocument*> currentDocuments() const;
+    /// The files behind the tabs, in order.
+    QStringList openFiles() const;
 
     /// Asks for a name if the run has no file yet, or if `rename` is set.
     void save(RunDocument& document, bool rename, const std::function<void()>& then = {});

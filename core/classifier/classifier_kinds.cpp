@@ -27,9 +27,9 @@ private:
             : MlpHead(std::move(weights), widths, Activation::Relu)
         {
         }
-        Tensor forward(const Tensor& features) const override
+        Tensor lastHidden(const Tensor& features) const override
         {
-            return MlpHead::forward(features.relu());
+            return MlpHead::lastHidden(features.relu());
         }
     };
 };

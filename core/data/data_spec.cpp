@@ -56,7 +56,7 @@ void requireApartFrom(const DataSpec& data, const Path& output)
     const auto target = fs::weakly_canonical(output);
     const bool inside = std::ranges::mismatch(source, target).in1 == source.end();
     if (inside && fs::exists(target) && (target == source || extensionOf(target) != ".vitrine")) {
-        throw Error("{} is part of this run's data. Choose another name.", output.string());
+        throw Error("{} is part of the data being read. Choose another name.", output.string());
     }
 }
 

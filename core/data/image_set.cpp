@@ -78,13 +78,36 @@ ImageSet assemble(const Images& train, Images test, std::vector<std::string> cla
     const auto order = shuffledIndices(train.count(), randomFor(0, Stream::Split));
     const int held = std::min(maxValidationImages, train.count() / 10);
     const auto fingerprint = fingerprintOf(test, fingerprintOf(train, 0));
+    std::vector<int> places(order.size());
+    for (int place = 0; place < train.count(); ++place) {
+        places[order[place]] = place;
+    }
     return {{train.shape, std::move(classes), train.count() - held, fingerprint},
             train.subset(std::span(order).subspan(held)),
             train.subset(std::span(order).first(held)),
-            std::move(test)};
+            std::move(test),
+            {},
+            std::move(places)};
 }
 
 } // namespace
+
+Images ImageSet::items(std::span<const int> indices) const
+{
+    Images chosen{facts.shape, {}, {}};
+    for (const int index : indices) {
+        int place = index < std::ssize(places) ? places[index] : index;
+        for (const auto* part : {&validation, &train, &test}) {
+            if (place >= 0 && place < part->count()) {
+                const auto image = part->image(place);
+                chosen.pixels.insert(chosen.pixels.end(), image.begin(), image.end());
+                chosen.labels.push_back(part->labels[place]);
+            }
+            place -= part->count();
+        }
+    }
+    return chosen;
+}
 
 bool isPictureFolder(const std::string& source)
 {

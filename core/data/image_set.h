@@ -24,6 +24,12 @@ struct ImageSet {
     Images test;
 
     std::vector<std::string> notes = {}; ///< what reading skipped
+    /// For each image in the files' order, its place in `validation` and `train` end to end.
+    std::vector<int> places = {};
+
+    /// Items are numbered in the files' order: the training part, then the test part.
+    int itemCount() const { return static_cast<int>(places.size()) + test.count(); }
+    Images items(std::span<const int> indices) const;
 };
 
 /// `source` is the name of a built-in set or a folder. Runs on the same files share one copy.

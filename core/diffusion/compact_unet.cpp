@@ -1,5 +1,6 @@
 #include "core/diffusion/compact_unet.h"
 
+#include "core/diffusion/unet_attention.h"
 #include "core/nn/image_layers.h"
 #include "core/nn/linear.h"
 
@@ -71,9 +72,15 @@ public:
           m_input(weights, "input", 4 * images.shape.channels, m_channels.front()),
           m_output(weights, "output", m_channels.front(), 4 * images.shape.channels, 0)
     {
+        const UnetAttention attention(weights, settings, images.classCount());
+        m_modulatesByClass = !attention.carriesClass();
         for (int level = 0; level < levels(); ++level) {
             const int width = m_channels[level];
             m_down.emplace_back(weights, fmt::format("down{}", level + 1), width);
+            if (levels() - level <= settings.integer("attention_levels")) {
+                m_attention[level] = attention.makeLayer(
+                    weights, fmt::format("attention{}", level + 1), width, true);
+            }
             m_up.emplace_back(weights, fmt::format("up{}", level + 1), width);
             if (level > 0) {
                 const int folded = 4 * m_channels[level - 1];
@@ -98,10 +105,15 @@ public:
             skips.push_back(x);
             x = block(m_down[level], m_shrink[level - 1](foldPixels(x)));
         }
+        const auto up = [&](int level) {
+            const auto attention = m_attention.find(level);
+            return block(m_up[level],
+                         attention != m_attention.end() ? attention->second(x, input) : x);
+        };
         for (int level = levels() - 1; level > 0; --level) {
-            x = unfoldPixels(m_grow[level - 1](block(m_up[level], x))) + skips[level - 1];
+            x = unfoldPixels(m_grow[level - 1](up(level))) + skips[level - 1];
         }
-        x = block(m_up[0], x);
+        x = up(0);
         return croppedLike(unfoldPixels(m_output(modulations.normalise(x))), input.noisy);
     }
 
@@ -116,7 +128,8 @@ private:
     Modulations modulationsFor(const DenoiserInput& input) const
     {
         const auto time = m_time(sinusoids(input.timesteps * m_timeScale, timeWidth));
-        const auto both = at::silu(time + m_classes.index_select(0, input.labels));
+        const auto both =
+            at::silu(m_modulatesByClass ? time + m_classes.index_select(0, input.labels) : time);
         return Modulations(m_modulation(at::silu(m_condition(both))).split_with_sizes(m_shares, 1));
     }
 
@@ -133,6 +146,8 @@ private:
     std::vector<ResidualBlock> m_up;
     std::vector<Linear> m_shrink;
     std::vector<Linear> m_grow;
+    std::map<int, UnetAttention::Layer> m_attention; ///< by level, before its block on the way up
+    bool m_modulatesByClass = true;
 };
 
 } // namespace

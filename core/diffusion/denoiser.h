@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/attention/attention.h"
 #include "core/base/settings.h"
 #include "core/data/image_set.h"
 #include "core/nn/weights.h"
@@ -25,6 +26,7 @@ struct DenoiserInput {
     bool training = false;
     /// If set, is shown each block's output, [batch, height, width, channels].
     std::function<void(const std::string& block, const Tensor& output)> watcher = {};
+    AttentionWatcher attentionWatcher = {};
 
     void show(const std::string& block, const Tensor& output) const
     {
@@ -49,7 +51,7 @@ public:
 using MakeDenoiser = std::unique_ptr<Denoiser> (*)(Weights& weights, const Settings& settings,
                                                    const ImageFacts& images);
 
-/// Pads images with zeros until `multiple` divides their sides, and cuts that padding off again.
+/// Copies images, padded with zeros until `multiple` divides their sides; cuts that padding off.
 Tensor paddedToMultiple(const Tensor& x, int multiple);
 Tensor croppedLike(const Tensor& x, const Tensor& original);
 

@@ -3,6 +3,7 @@
 #include "core/diffusion/compact_unet.h"
 #include "core/diffusion/diffusion_model.h"
 #include "core/diffusion/reference_unet.h"
+#include "core/diffusion/unet_attention.h"
 #include "core/training/common_settings.h"
 
 namespace vitrine {
@@ -18,6 +19,7 @@ SettingSpecs diffusionSettings()
         {stepsSetting("3000"), learningRateSetting("0.004"), batchSetting("32"),
          ImageSource::sizeSetting()},
         NoiseSchedule::settings(),
+        UnetAttention::settings(),
         {
             {"prediction",
              "Prediction",
@@ -104,7 +106,10 @@ const ModelKind& compactDiffusionKind()
         DataKind::Images,
         joined({diffusionSettings(),
                 {{"channels", "Channels", "The width of each level of the U-Net, finest first.",
-                  IntegerList, "32,64", 1, 512}}}),
+                  IntegerList, "32,64", 1, 512},
+                 {"attention_levels", "Attention levels",
+                  "How many of the coarsest levels have attention, if there is any.", Integer, "1",
+                  1, 5, rare}}}),
         makeDiffusion<makeCompactUnet>};
     return kind;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/attention/attention_picture.h"
 #include "core/base/progress.h"
 #include "core/data/image_set.h"
 #include "core/diffusion/schedule.h"
@@ -63,6 +64,7 @@ public:
 
     /// Every block, in order, for one sample of any of its frames.
     virtual std::vector<BlockOutput> lookInside(const Frame& frame, int sample) const = 0;
+    virtual std::vector<AttentionPicture> attentionIn(const Frame& frame, int sample) const = 0;
 
     bool isFinished() const { return stepsTaken() == steps(); }
     /// Whether now is the start, the end or a multiple of `every` steps.

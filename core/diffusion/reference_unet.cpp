@@ -1,58 +1,20 @@
 #include "core/diffusion/reference_unet.h"
 
+#include "core/diffusion/unet_attention.h"
+#include "core/nn/batch_norm.h"
+#include "core/nn/image_layers.h"
 #include "core/nn/linear.h"
 
-/// Images are [batch, channels, height, width] in this file, as the checkpoint's weights expect.
+/// Weights keep the checkpoint's names and shapes; images are channels-last.
 namespace vitrine {
 namespace {
 
 constexpr int embeddingWidth = 1024;
 
-/// Initialised as PyTorch does.
 Tensor kernel(Weights& weights, const std::string& name, int outputs, int inputs, int side)
 {
-    return weights.uniform(name + ".weight", {outputs, inputs, side, side},
-                           1 / std::sqrt(inputs * side * side));
+    return layerWeight(weights, name, {outputs, inputs, side, side});
 }
-
-Tensor convolve(const Tensor& x, const Tensor& weight, int stride = 1)
-{
-    return at::conv2d(x, weight, {}, stride, 1);
-}
-
-struct Pointwise {
-    Pointwise(Weights& weights, const std::string& name, int inputs, int outputs)
-        : weight(kernel(weights, name, outputs, inputs, 1)),
-          bias(weights.uniform(name + ".bias", {outputs}, 1 / std::sqrt(inputs)))
-    {
-    }
-    Tensor operator()(const Tensor& x) const { return at::conv2d(x, weight, bias); }
-
-    Tensor weight;
-    Tensor bias;
-};
-
-/// Batch normalisation, then LeakyReLU.
-struct Activation {
-    Activation(Weights& weights, const std::string& name, int channels)
-        : gain(weights.constant(name + ".weight", {channels}, 1)),
-          bias(weights.constant(name + ".bias", {channels}, 0)),
-          mean(weights.statistic(name + ".running_mean", {channels}, 0)),
-          variance(weights.statistic(name + ".running_var", {channels}, 1))
-    {
-    }
-    Tensor operator()(const Tensor& x, bool training) const
-    {
-        return at::leaky_relu(at::batch_norm(x, gain, bias, mean, variance, training,
-                                             /*momentum=*/0.1, /*eps=*/1e-5,
-                                             /*cudnn_enabled=*/true));
-    }
-
-    Tensor gain;
-    Tensor bias;
-    Tensor mean;
-    Tensor variance;
-};
 
 struct Block {
     Block(Weights& weights, const std::string& name, int inputs, int outputs)
@@ -62,46 +24,22 @@ struct Block {
           second(weights, name + ".feat.3", outputs)
     {
     }
-    Tensor operator()(const Tensor& x, bool training) const
+
+    /// `shift`, [batch, outputs], is added to every pixel of the result, if there is one.
+    Tensor operator()(const Tensor& x, const Tensor& shift, bool training) const
     {
+        const auto convolve = [](const Tensor& image, const Tensor& weight) {
+            return convolve3x3(image, weight.permute({2, 3, 1, 0}), {});
+        };
         const auto h = convolve(x, entry);
-        return h + second(convolve(first(h, training), inner), training);
+        return leakyBatchNorm(convolve(leakyBatchNorm(h, first, training), inner), second, training,
+                              h, shift);
     }
 
     Tensor entry;
-    Activation first;
+    BatchNorm first;
     Tensor inner;
-    Activation second;
-};
-
-/// softmax over features(q) · (softmax over positions(k)ᵀ v) / (√features · positions), per head.
-struct LinearAttention {
-    static constexpr int heads = 4;
-    static constexpr int features = 32;
-
-    LinearAttention(Weights& weights, const std::string& name, int channels)
-        : toQkv(kernel(weights, name + ".to_qkv", 3 * heads * features, channels, 1)),
-          toOut(weights, name + ".to_out.0", heads * features, channels),
-          gain(weights.constant(name + ".to_out.1.g", {1, channels, 1, 1}, 1))
-    {
-    }
-    Tensor operator()(const Tensor& x) const
-    {
-        const auto positions = x.size(2) * x.size(3);
-        const auto qkv =
-            at::conv2d(x, toQkv).reshape({-1, 3, heads, features, positions}).unbind(1);
-        const auto context = qkv[2].matmul(qkv[1].softmax(3).mT());
-        const auto mixed = context.matmul(qkv[0].softmax(2)) /
-                           (std::sqrt(features) * static_cast<double>(positions));
-        const auto y = toOut(mixed.reshape({-1, heads * features, x.size(2), x.size(3)})
-                                 .contiguous(at::MemoryFormat::ChannelsLast));
-        const auto centred = y - y.mean(1, true);
-        return centred * (centred.square().mean(1, true) + 1e-5).rsqrt() * gain;
-    }
-
-    Tensor toQkv;
-    Pointwise toOut;
-    Tensor gain;
+    BatchNorm second;
 };
 
 class ReferenceUnet : public Denoiser {
@@ -114,8 +52,10 @@ public:
                    {weights, "block5", 128, channels}},
           m_down{kernel(weights, "down1", 64, 64, 4), kernel(weights, "down2", 128, 128, 4)},
           m_up{kernel(weights, "up1", 128, 128, 4), kernel(weights, "up2", 64, 64, 4)},
-          m_attention(weights, "attention1", 128), m_out(weights, "out", channels, channels)
+          m_out(weights, "out", channels, channels, 1, Linear::Stored::AsConvolution)
     {
+        const UnetAttention attention(weights, settings, classes);
+        m_attention = attention.makeLayer(weights, "attention1", 128, false);
         const std::array timeWidths{channels, 64, 128, 256, 128};
         const std::array labelWidths{64, 128, 128, 64, 128};
         for (std::size_t i = 0; i < timeWidths.size(); ++i) {
@@ -123,7 +63,8 @@ public:
                 m_times.emplace_back(weights, fmt::format("embedding{}.linear", i + 1),
                                      embeddingWidth, timeWidths[i]);
             }
-            if (const auto name = fmt::format("label_emb{}", i + 1); settings.flag("conditional")) {
+            if (settings.flag("conditional") && !attention.carriesClass()) {
+                const auto name = fmt::format("label_emb{}", i + 1);
                 m_labelTables.push_back(
                     weights.normal(name + ".lemb.weight", {classes, embeddingWidth}, 1));
                 m_labels.emplace_back(weights, name + ".linear", embeddingWidth, labelWidths[i]);
@@ -134,36 +75,36 @@ public:
     Tensor forward(const DenoiserInput& input) const override
     {
         const auto waves = sinusoids(input.timesteps, embeddingWidth);
-        const auto perChannel = [](const Tensor& shift) { return shift.unsqueeze(2).unsqueeze(3); };
-        const auto timed = [&](int i, const Tensor& x) {
-            return m_times.empty() ? x : x + perChannel(m_times[i](waves));
-        };
-        const auto labelled = [&](int i, const Tensor& x) {
+        const auto time = [&](int i) { return m_times.empty() ? Tensor() : m_times[i](waves); };
+        const auto label = [&](int i) {
             if (m_labels.empty()) {
-                return x;
+                return Tensor();
             }
             const auto withAnyClass = at::constant_pad_nd(m_labelTables[i], {0, 0, 0, 1});
-            return x + perChannel(m_labels[i](withAnyClass.index_select(0, input.labels)));
+            return m_labels[i](withAnyClass).index_select(0, input.labels);
         };
-        const auto seen = [&](const std::string& name, const Tensor& x) {
-            input.show(name, x.permute({0, 2, 3, 1}));
-            return x;
+        const auto both = [](const Tensor& a, const Tensor& b) {
+            return !a.defined() ? b : b.defined() ? a + b : a;
         };
-        const auto block = [&](int i, const Tensor& x) {
-            return seen(fmt::format("block{}", i + 1), m_blocks[i](x, input.training));
+        // x must be a tensor of its own, since this changes it.
+        const auto shifted = [](const Tensor& x, const Tensor& shift) {
+            return shift.defined() ? x.add_(shift.unsqueeze(1).unsqueeze(1)) : x;
         };
-        const auto up = [&](int i, const Tensor& x) {
-            return at::conv_transpose2d(x, m_up[i], {}, 2, 1);
+        const auto block = [&](int i, const Tensor& x, const Tensor& shift) {
+            auto y = m_blocks[i](x, shift, input.training);
+            input.show(fmt::format("block{}", i + 1), y);
+            return y;
         };
 
-        const auto x0 = timed(0, paddedToMultiple(input.noisy, 4).permute({0, 3, 1, 2}));
-        const auto x1 = timed(1, labelled(0, block(0, x0)));
-        const auto x2 = timed(2, labelled(1, block(1, convolve(x1, m_down[0], 2))));
-        const auto x3 =
-            seen("attention1", m_attention(labelled(2, block(2, convolve(x2, m_down[1], 2)))));
-        const auto x4 = labelled(3, block(3, timed(3, at::cat({x2, up(0, x3)}, 1))));
-        const auto x5 = block(4, timed(4, labelled(4, at::cat({up(1, x4), x1}, 1))));
-        return croppedLike(m_out(x5).permute({0, 2, 3, 1}), input.noisy);
+        const auto x0 = shifted(paddedToMultiple(input.noisy, 4), time(0));
+        const auto x1 = block(0, x0, both(time(1), label(0)));
+        const auto x2 = block(1, halveSides(x1, m_down[0]), both(time(2), label(1)));
+        const auto x3 = m_attention(block(2, halveSides(x2, m_down[1]), label(2)), input);
+        const auto x4 =
+            block(3, shifted(at::cat({x2, doubleSides(x3, m_up[0])}, 3), time(3)), label(3));
+        const auto x5 = block(
+            4, shifted(at::cat({doubleSides(x4, m_up[1]), x1}, 3), both(time(4), label(4))), {});
+        return croppedLike(m_out(x5), input.noisy);
     }
 
     PixelScale pixelScale() const override { return {0.1307, 0.3081}; }
@@ -172,8 +113,8 @@ private:
     std::vector<Block> m_blocks;
     std::array<Tensor, 2> m_down;
     std::array<Tensor, 2> m_up;
-    LinearAttention m_attention;
-    Pointwise m_out;
+    Linear m_out;
+    UnetAttention::Layer m_attention;
     std::vector<Linear> m_times;
     std::vector<Tensor> m_labelTables;
     std::vector<Linear> m_labels;

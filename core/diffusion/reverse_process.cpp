@@ -99,6 +99,14 @@ Frame ReverseProcess::frame()
             toArray(m_noisy)};
 }
 
+DenoiserInput ReverseProcess::inputFor(const Frame& frame, int sample) const
+{
+    const auto label = m_labels.narrow(0, sample, 1);
+    return {toTensor(frame.exact).narrow(0, sample, 1).to(m_model.device),
+            at::full_like(label, std::max(0, frame.timestep)),
+            m_model.conditional ? label : at::full_like(label, m_model.images.classCount())};
+}
+
 std::vector<BlockOutput> ReverseProcess::lookInside(const Frame& frame, int sample) const
 {
     constexpr int mostMaps = 64;
@@ -111,15 +119,23 @@ std::vector<BlockOutput> ReverseProcess::lookInside(const Frame& frame, int samp
                           PixelScale{0, 1}.toImages(maps, std::vector<int>(maps.size(0)))});
     };
     const at::NoGradGuard noGrad;
-    const auto noisy = toTensor(frame.exact).narrow(0, sample, 1).to(m_model.device);
-    const auto label = m_labels.narrow(0, sample, 1);
-    keep("input", noisy);
-    keep("output",
-         m_model.denoiser->forward(
-             {noisy, at::full_like(label, std::max(0, frame.timestep)),
-              m_model.conditional ? label : at::full_like(label, m_model.images.classCount()),
-              false, keep}));
+    auto input = inputFor(frame, sample);
+    input.watcher = keep;
+    keep("input", input.noisy);
+    keep("output", m_model.denoiser->forward(input));
     return blocks;
+}
+
+std::vector<AttentionPicture> ReverseProcess::attentionIn(const Frame& frame, int sample) const
+{
+    const at::NoGradGuard noGrad;
+    std::vector<AttentionPicture> pictures;
+    auto input = inputFor(frame, sample);
+    input.attentionWatcher = [&](const AttentionTrace& trace) {
+        pictures.push_back(trace.picture());
+    };
+    m_model.denoiser->forward(input);
+    return pictures;
 }
 
 } // namespace vitrine

@@ -29,10 +29,12 @@ public:
     Frame frame() override;
 
     std::vector<BlockOutput> lookInside(const Frame& frame, int sample) const override;
+    std::vector<AttentionPicture> attentionIn(const Frame& frame, int sample) const override;
 
 private:
     int timestep(int step) const { return step < steps() ? m_timesteps[step] : -1; }
     Tensor freshNoise();
+    DenoiserInput inputFor(const Frame& frame, int sample) const;
     Tensor guidedOutput(const Tensor& noisy, const Tensor& labels) const;
     const Estimate& estimate();
 

@@ -173,8 +173,13 @@ SplineOutput KanHead::forwardLayer(int index, const Tensor& x, const Settings* t
 
 Tensor KanHead::forward(const Tensor& features) const
 {
+    return forwardLayer(m_structure.depth() - 1, lastHidden(features), nullptr).y;
+}
+
+Tensor KanHead::lastHidden(const Tensor& features) const
+{
     auto x = inputsFrom(features);
-    for (int l = 0; l < m_structure.depth(); ++l) {
+    for (int l = 0; l + 1 < m_structure.depth(); ++l) {
         x = forwardLayer(l, x, nullptr).y;
     }
     return x;

@@ -18,6 +18,7 @@ public:
     const std::vector<int>& sources() const { return m_structure.sources; }
 
     Tensor forward(const Tensor& features) const override;
+    Tensor lastHidden(const Tensor& features) const override;
     /// Updates the grids when that is due, and adds the sparsity penalties.
     Result forwardToTrain(const Tensor& features, const Settings& settings,
                           std::int64_t step) override;

@@ -17,6 +17,17 @@ T* dataOf(const Tensor& tensor)
     return tensor.defined() ? tensor.data_ptr<T>() : nullptr;
 }
 
+/// For the optional arguments of a Function.
+inline std::optional<Tensor> contiguousIfDefined(const Tensor& tensor)
+{
+    return tensor.defined() ? std::optional(tensor.contiguous()) : std::nullopt;
+}
+
+inline bool suitsKernels(const Tensor& x)
+{
+    return x.is_cpu() && x.scalar_type() == at::kFloat;
+}
+
 inline int sizeOf(const Tensor& tensor, int dimension)
 {
     return static_cast<int>(tensor.size(dimension));

@@ -13,9 +13,14 @@ MlpHead::MlpHead(Weights weights, const std::vector<int>& widths, Activation act
 
 Tensor MlpHead::forward(const Tensor& features) const
 {
-    auto x = m_layers.front()(features);
-    for (const auto& layer : std::span(m_layers).subspan(1)) {
-        x = layer(m_activation == Activation::Relu ? at::relu(x) : at::silu(x));
+    return m_layers.back()(lastHidden(features));
+}
+
+Tensor MlpHead::lastHidden(const Tensor& features) const
+{
+    auto x = features;
+    for (const auto& layer : std::span(m_layers).first(m_layers.size() - 1)) {
+        x = m_activation == Activation::Relu ? at::relu(layer(x)) : at::silu(layer(x));
     }
     return x;
 }

@@ -21,6 +21,8 @@ public:
 
     /// features: [batch, inputs]
     virtual Tensor forward(const Tensor& features) const = 0;
+    /// What its last layer reads.
+    virtual Tensor lastHidden(const Tensor& features) const = 0;
     virtual Result forwardToTrain(const Tensor& features, const Settings& /*settings*/,
                                   std::int64_t /*step*/)
     {
@@ -41,6 +43,7 @@ public:
     MlpHead(Weights weights, const std::vector<int>& widths, Activation activation);
 
     Tensor forward(const Tensor& features) const override;
+    Tensor lastHidden(const Tensor& features) const override;
     NamedTensors parameters() const override { return m_parameters; }
 
 private:

@@ -7,11 +7,6 @@
 namespace vitrine {
 namespace {
 
-bool suitsKernels(const Tensor& x)
-{
-    return x.is_cpu() && x.scalar_type() == at::kFloat;
-}
-
 struct FusedConvolution : torch::autograd::Function<FusedConvolution> {
     static ConvolutionSize sizeFor(const Tensor& x, const Tensor& weight)
     {
@@ -20,12 +15,14 @@ struct FusedConvolution : torch::autograd::Function<FusedConvolution> {
     }
 
     static Tensor forward(AutogradContext* context, const Tensor& x, const Tensor& weight,
-                          const Tensor& bias, const std::optional<Tensor>& addend)
+                          const std::optional<Tensor>& bias, const std::optional<Tensor>& addend)
     {
         auto y = at::empty({x.size(0), x.size(1), x.size(2), weight.size(3)});
-        winogradForward(sizeFor(x, weight), dataOf(x), dataOf(weight), dataOf(bias),
-                        dataOf(addend.value_or(Tensor())), dataOf(y));
+        winogradForward(sizeFor(x, weight), dataOf(x), dataOf(weight),
+                        dataOf(bias.value_or(Tensor())), dataOf(addend.value_or(Tensor())),
+                        dataOf(y));
         context->save_for_backward({x, weight});
+        context->saved_data["biased"] = bias.has_value();
         context->saved_data["added"] = addend.has_value();
         return y;
     }
@@ -44,7 +41,7 @@ struct FusedConvolution : torch::autograd::Function<FusedConvolution> {
         const auto gradBias = at::empty({size.outputs});
         winogradWeightGradient(size, dataOf(saved[0]), dataOf(gradY), dataOf(gradWeight),
                                dataOf(gradBias));
-        return {gradX, gradWeight, gradBias,
+        return {gradX, gradWeight, context->saved_data["biased"].toBool() ? gradBias : Tensor(),
                 context->saved_data["added"].toBool() ? gradY : Tensor()};
     }
 };
@@ -88,9 +85,8 @@ Tensor convolve3x3(const Tensor& x, const Tensor& weight, const Tensor& bias, co
     if (!suitsKernels(x)) {
         return plainConvolve3x3(x, weight, bias, addend);
     }
-    return FusedConvolution::apply(x.contiguous(), weight.contiguous(), bias,
-                                   addend.defined() ? std::optional(addend.contiguous())
-                                                    : std::nullopt);
+    return FusedConvolution::apply(x.contiguous(), weight.contiguous(), contiguousIfDefined(bias),
+                                   contiguousIfDefined(addend));
 }
 
 Tensor plainConvolve3x3(const Tensor& x, const Tensor& weight, const Tensor& bias,
@@ -99,6 +95,26 @@ Tensor plainConvolve3x3(const Tensor& x, const Tensor& weight, const Tensor& bia
     const auto y = at::conv2d(x.permute({0, 3, 1, 2}), weight.permute({3, 2, 0, 1}), bias, 1, 1)
                        .permute({0, 2, 3, 1});
     return addend.defined() ? y + addend : y;
+}
+
+Tensor halveSides(const Tensor& x, const Tensor& weight)
+{
+    return plainHalveSides(x, weight);
+}
+
+Tensor doubleSides(const Tensor& x, const Tensor& weight)
+{
+    return plainDoubleSides(x, weight);
+}
+
+Tensor plainHalveSides(const Tensor& x, const Tensor& weight)
+{
+    return at::conv2d(x.permute({0, 3, 1, 2}), weight, {}, 2, 1).permute({0, 2, 3, 1});
+}
+
+Tensor plainDoubleSides(const Tensor& x, const Tensor& weight)
+{
+    return at::conv_transpose2d(x.permute({0, 3, 1, 2}), weight, {}, 2, 1).permute({0, 2, 3, 1});
 }
 
 Tensor modulatedNorm(const Tensor& x, const Tensor& modulation, int groups)

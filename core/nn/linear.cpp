@@ -10,8 +10,7 @@ bool suitsKernel(const Tensor& a, std::int64_t depth, std::int64_t columns)
 {
     // Of a product's three sizes, the two smaller must make a matrix that stays in the cache.
     constexpr std::int64_t mostElements = 1 << 17;
-    return a.is_cpu() && a.scalar_type() == at::kFloat && a.numel() > 0 &&
-           columns % SmallProduct::columnUnit == 0 &&
+    return suitsKernels(a) && a.numel() > 0 && columns % SmallProduct::columnUnit == 0 &&
            std::min(depth, a.numel() / depth) * columns <= mostElements &&
            depth * columns <= 8 * mostElements;
 }
@@ -60,13 +59,21 @@ Tensor dense(const Tensor& x, const Tensor& weight, const Tensor& bias)
     }
     auto shape = x.sizes().vec();
     shape.back() = weight.size(0);
-    return FusedDense::apply(x.flatten(0, -2), weight,
-                             bias.defined() ? std::optional(bias) : std::nullopt)
-        .view(shape);
+    return FusedDense::apply(x.flatten(0, -2), weight, contiguousIfDefined(bias)).view(shape);
 }
 
-Linear::Linear(Weights& weights, const std::string& name, int inputs, int outputs, double gain)
-    : weight(weights.uniform(name + ".weight", {outputs, inputs}, gain / std::sqrt(inputs))),
+Tensor layerWeight(Weights& weights, const std::string& layer, at::IntArrayRef shape, double gain)
+{
+    const auto fanIn = static_cast<double>(c10::multiply_integers(shape.slice(1)));
+    return weights.uniform(layer + ".weight", shape, gain / std::sqrt(fanIn));
+}
+
+Linear::Linear(Weights& weights, const std::string& name, int inputs, int outputs, double gain,
+               Stored stored)
+    : weight(layerWeight(weights, name,
+                         stored == Stored::AsMatrix ? Shape{outputs, inputs}
+                                                    : Shape{outputs, inputs, 1, 1},
+                         gain)),
       bias(weights.uniform(name + ".bias", {outputs}, gain / std::sqrt(inputs)))
 {
 }

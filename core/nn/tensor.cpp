@@ -17,6 +17,9 @@ Tensor viewOf(const void* data, at::IntArrayRef shape, at::ScalarType type)
 
 at::Device torchDevice(Device device)
 {
+    if (!isAvailable(device)) {
+        throw Error("CUDA is not available: it needs an NVIDIA GPU and a CUDA build of LibTorch.");
+    }
     return device == Device::Cuda ? at::kCUDA : at::kCPU;
 }
 
@@ -33,10 +36,14 @@ Array toArray(const Tensor& tensor)
     return {static_cast<ElementType>(type), plain.sizes().vec(), {first, first + plain.nbytes()}};
 }
 
+Tensor viewOf(const Array& array)
+{
+    return viewOf(array.bytes.data(), array.shape, torchTypes.at(static_cast<int>(array.type)));
+}
+
 Tensor toTensor(const Array& array)
 {
-    return viewOf(array.bytes.data(), array.shape, torchTypes.at(static_cast<int>(array.type)))
-        .clone();
+    return viewOf(array).clone();
 }
 
 std::vector<double> toValues(const Tensor& tensor)

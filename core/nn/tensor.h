@@ -30,5 +30,7 @@ Tensor toIndices(std::span<const int> values);
 
 /// uint8 [count, channels, height, width]. This one shares its memory with `images`.
 Tensor viewOfPixels(const Images& images);
+/// This one shares its memory too.
+Tensor viewOf(const Array& array);
 
 } // namespace vitrine

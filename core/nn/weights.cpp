@@ -2,9 +2,19 @@
 
 namespace vitrine {
 
-Weights::Weights(const Arrays* saved, Random random, at::TensorOptions options, std::string prefix)
-    : m_saved(saved), m_generator(torchGenerator(random)), m_options(options),
-      m_prefix(std::move(prefix))
+Weights::Weights(const Arrays* saved, Random random, at::TensorOptions options,
+                 const std::string& prefix)
+    : m_generator(torchGenerator(random)), m_options(options)
+{
+    if (saved != nullptr) {
+        m_fetch = [saved, prefix](const std::string& name, at::IntArrayRef shape) {
+            return savedTensor(*saved, prefix + name, shape);
+        };
+    }
+}
+
+Weights::Weights(Fetch fetch, at::TensorOptions options)
+    : m_fetch(std::move(fetch)), m_options(options)
 {
 }
 
@@ -34,8 +44,8 @@ Tensor Weights::add(const std::string& name, at::IntArrayRef shape,
                     const std::function<void(Tensor&)>& initialise)
 {
     Tensor tensor;
-    if (m_saved != nullptr) {
-        tensor = savedTensor(*m_saved, m_prefix + name, shape);
+    if (m_fetch) {
+        tensor = m_fetch(name, shape);
     } else {
         tensor = at::empty(shape, m_options.device(at::kCPU));
         initialise(tensor);
@@ -46,11 +56,16 @@ Tensor Weights::add(const std::string& name, at::IntArrayRef shape,
 Tensor savedTensor(const Arrays& arrays, const std::string& name, at::IntArrayRef shape)
 {
     const auto& array = arrayNamed(arrays, name);
-    if (array.shape != shape.vec()) {
-        throw Error(R"(The tensor "{}" has the shape {}, and the model needs {}.)", name,
-                    array.shape, shape.vec());
-    }
+    requireShape(name, array.shape, shape);
     return toTensor(array);
+}
+
+void requireShape(const std::string& name, const Shape& found, at::IntArrayRef needed)
+{
+    if (found != needed.vec()) {
+        throw Error(R"(The tensor "{}" has the shape {}, and the model needs {}.)", name, found,
+                    needed.vec());
+    }
 }
 
 void store(Arrays& arrays, const NamedTensors& tensors, const std::string& prefix)

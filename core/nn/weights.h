@@ -11,7 +11,12 @@ using NamedTensors = std::map<std::string, Tensor>;
 class Weights {
 public:
     /// Saved tensors are looked up as `prefix` + name. `saved` is read only while building.
-    Weights(const Arrays* saved, Random random, at::TensorOptions options, std::string prefix = {});
+    Weights(const Arrays* saved, Random random, at::TensorOptions options,
+            const std::string& prefix = {});
+
+    /// Takes each tensor from `fetch`, which is told the shape that it must have.
+    using Fetch = std::function<Tensor(const std::string& name, at::IntArrayRef shape)>;
+    Weights(Fetch fetch, at::TensorOptions options);
 
     /// Uniform on ±bound; a bound of 0 gives zeros.
     Tensor uniform(const std::string& name, at::IntArrayRef shape, double bound);
@@ -28,17 +33,16 @@ private:
     Tensor add(const std::string& name, at::IntArrayRef shape,
                const std::function<void(Tensor&)>& initialise);
 
-    const Arrays* m_saved;
+    Fetch m_fetch;
     at::Generator m_generator;
     at::TensorOptions m_options;
-    std::string m_prefix;
     NamedTensors m_parameters;
-
     NamedTensors m_statistics;
 };
 
 /// The saved tensor of that name. Throws unless it has that shape.
 Tensor savedTensor(const Arrays& arrays, const std::string& name, at::IntArrayRef shape);
+void requireShape(const std::string& name, const Shape& found, at::IntArrayRef needed);
 
 void store(Arrays& arrays, const NamedTensors& tensors, const std::string& prefix = {});
 std::int64_t elementCount(const NamedTensors& tensors);

@@ -51,6 +51,11 @@ std::string encodeSafetensors(const Arrays& arrays, const Metadata& metadata)
     return bytes;
 }
 
+bool isSafetensorsFile(const Path& path)
+{
+    return extensionOf(path) == ".safetensors" || extensionOf(path) == ".sft";
+}
+
 SafetensorsFile::SafetensorsFile(Path path) : m_path(std::move(path)), m_file(openFile(m_path))
 {
     const auto size = std::filesystem::file_size(m_path);
@@ -114,13 +119,18 @@ std::vector<std::string> SafetensorsFile::names() const
     return names;
 }
 
-Array SafetensorsFile::read(const std::string& name)
+const SafetensorsFile::Entry& SafetensorsFile::entryNamed(const std::string& name) const
 {
     const auto found = m_entries.find(name);
     if (found == m_entries.end()) {
         throw Error(R"({} has no tensor "{}".)", m_path.string(), name);
     }
-    const auto& entry = found->second;
+    return found->second;
+}
+
+Array SafetensorsFile::read(const std::string& name)
+{
+    const auto& entry = entryNamed(name);
     const auto* type = std::ranges::find(typeNames, entry.type);
     if (type == typeNames.end()) {
         throw Error(R"(The tensor "{}" in {} has the type {}. Vitrine reads {}.)", name,

@@ -10,6 +10,9 @@ using Metadata = std::map<std::string, std::string>;
 /// The safetensors layout: the header's length in 8 bytes, a JSON header, then the tensors.
 std::string encodeSafetensors(const Arrays& arrays, const Metadata& metadata = {});
 
+/// Whether the file is named as one.
+bool isSafetensorsFile(const Path& path);
+
 /// Reads and checks the header at once, and each tensor only when asked.
 class SafetensorsFile {
 public:
@@ -17,6 +20,8 @@ public:
 
     const Metadata& metadata() const { return m_metadata; }
     std::vector<std::string> names() const;
+    bool contains(const std::string& name) const { return m_entries.contains(name); }
+    const Shape& shapeOf(const std::string& name) const { return entryNamed(name).shape; }
 
     Array read(const std::string& name);
     Arrays readAll();
@@ -29,6 +34,7 @@ private:
         std::uint64_t end = 0;
     };
 
+    const Entry& entryNamed(const std::string& name) const;
     void parseHeader(const std::string& header, std::uint64_t dataBytes);
 
     Path m_path;

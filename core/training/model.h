@@ -65,6 +65,8 @@ public:
 
     /// Reads the data if need be. Throws if it is missing or has changed.
     virtual void requireData() const = 0;
+    /// The files and folders that it reads, which nothing may be saved over.
+    virtual std::vector<std::string> sources() const;
     /// What reading the data skipped or assumed.
     virtual std::vector<std::string> dataNotes() const { return {}; }
 

@@ -51,6 +51,7 @@ const std::vector<Preset>& presets()
          &referenceDiffusionKind(),
          {{"steps", "22700"},
           {"batch", "256"},
+          {"attention", "linear"},
           {"lr", "0.0002"},
           {"lr_schedule", "drop"},
           {"adam_beta2", "0.999"},

@@ -11,9 +11,6 @@ namespace {
 
 std::unique_ptr<Model> makeModelFor(const RunSpec& spec, Device device, const ModelState* saved)
 {
-    if (!isAvailable(device)) {
-        throw Error("CUDA is not available: it needs an NVIDIA GPU and a CUDA build of LibTorch.");
-    }
     const auto& preset = findPreset(spec.preset, spec.data.kind);
     return preset.kind->make({spec.data, preset.settings(spec.settings), spec.seed, device}, saved);
 }
@@ -269,6 +266,13 @@ void Run::checkpointTraining()
     }
 }
 
+void Run::moveTo(Device device)
+{
+    const auto saved = m_model->state(Contents::Everything);
+    m_model = makeModelFor(spec(), device, &saved);
+    m_device = device;
+}
+
 void Run::goTo(int historyPlace)
 {
     checkpointTraining();
@@ -311,10 +315,8 @@ void Run::save(const Path& file, Contents contents) const
 
 void Run::requireApartFromData(const Path& output) const
 {
-    requireApartFrom(m_model->setup().data, output);
-    const auto& values = m_model->settings().values();
-    if (const auto test = values.find("test"); test != values.end() && !test->second.empty()) {
-        requireApartFrom({test->second}, output);
+    for (const auto& source : m_model->sources()) {
+        requireApartFrom({source}, output);
     }
 }
 

@@ -26,6 +26,9 @@ public:
     /// How long the next stretch would take, from a few steps on a copy of the model.
     double estimateSeconds() const;
 
+    /// Goes on from the same state on another device.
+    void moveTo(Device device);
+
     void goTo(int historyPlace);
     void undo() { goTo(m_history.place() - 1); }
     void redo() { goTo(m_history.place() + 1); }

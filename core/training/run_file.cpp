@@ -63,7 +63,7 @@ RunState decode(const Metadata& metadata, Arrays arrays)
 
 bool isRunFile(const Path& path)
 {
-    constexpr std::string_view opening = R"({"__metadata__")";
+    constexpr std::string_view opening = R"({"__metadata__":{"checksum")";
     std::string start(8 + opening.size(), ' ');
     std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
     return extensionOf(path) == ".vitrine" || start.ends_with(opening);

@@ -1,6 +1,7 @@
 #include "tests/support/tensor_checks.h"
 
 #include "core/classifier/stem.h"
+#include "core/nn/batch_norm.h"
 #include "core/nn/image_layers.h"
 #include "core/nn/linear.h"
 #include "core/nn/optimiser.h"
@@ -52,6 +53,48 @@ private slots:
             VERIFY_AT_MOST(disagreement(modulatedNorm, plainModulatedNorm, {x, modulation}, x,
                                         modulation, groups),
                            5e-5);
+        }
+    }
+
+    void stridedConvolutionsMatchTheirTwins()
+    {
+        for (const auto [batch, height, width, small, large] :
+             {std::array{1, 1, 1, 1, 1}, {3, 7, 7, 64, 32}, {2, 5, 2, 5, 19}, {9, 14, 13, 17, 8}}) {
+            const auto weight = randomLeaf({small, large, 4, 4});
+            const auto x = randomLeaf({batch, 2 * height, 2 * width, large});
+            VERIFY_AT_MOST(disagreement(halveSides, plainHalveSides, {x, weight}, x, weight), 2e-5);
+            const auto y = randomLeaf({batch, height, width, small});
+            VERIFY_AT_MOST(disagreement(doubleSides, plainDoubleSides, {y, weight}, y, weight),
+                           2e-5);
+        }
+    }
+
+    void batchNormMatchesItsTwin()
+    {
+        for (const auto [batch, side, channels] : {std::array{2, 3, 1}, {5, 7, 64}, {3, 4, 35}}) {
+            const auto x =
+                (3 + randomLeaf({batch, side, side, channels}).detach()).requires_grad_(true);
+            const auto addend = randomLeaf(x.sizes());
+            const auto shift = randomLeaf({batch, channels});
+            Weights weights(
+                [](auto, at::IntArrayRef shape) { return randomLeaf(shape).detach().exp(); },
+                at::kFloat);
+            const BatchNorm norm(weights, "norm", channels);
+            for (const bool training : {true, false}) {
+                const auto through = [&](auto layer) {
+                    return [&, layer] {
+                        auto own = norm;
+                        own.mean = norm.mean.clone();
+                        own.variance = norm.variance.clone();
+                        const auto y = layer(x, own, training, addend, shift);
+                        return std::vector{y + own.mean + own.variance};
+                    };
+                };
+                VERIFY_AT_MOST(worstDisagreement(through(leakyBatchNorm),
+                                                 through(plainLeakyBatchNorm),
+                                                 {x, norm.gain, norm.bias, addend, shift}),
+                               5e-5);
+            }
         }
     }
 

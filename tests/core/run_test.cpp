@@ -236,7 +236,7 @@ private slots:
     {
         const Run run(spec("conv-mlp"));
         VERIFY_CONTAINS(errorOf([&] { run.save(path("shapes/train-labels-idx1-ubyte")); }),
-                        "part of this run's data");
+                        "part of the data being read");
         VERIFY_CONTAINS(errorOf([&] { run.save(path("nowhere/run.vitrine")); }), "No such file");
 
         VERIFY_CONTAINS(errorOf([&] { run.save(write("other.csv", "a,b")); }), "is not a run");

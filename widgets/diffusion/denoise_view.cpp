@@ -24,10 +24,7 @@ DenoiseView::DenoiseView(QStringList classes)
 
     connect(m_scrubber, &Scrubber::positionChanged, this, &DenoiseView::showFrame);
     for (auto* grid : {m_noisy, m_noise, m_clean}) {
-        connect(grid, &ImageGrid::imageClicked, this, [this](int index) {
-            m_sample = index;
-            showFrame();
-        });
+        connect(grid, &ImageGrid::imageClicked, this, &DenoiseView::selectSample);
     }
     connect(m_strip, &ImageGrid::imageClicked, this, [this](int index) {
         m_scrubber->setPlaying(false);
@@ -63,6 +60,28 @@ void DenoiseView::setBrightness(double gain)
 {
     m_gain = gain;
     showFrame();
+}
+
+void DenoiseView::selectSample(int sample)
+{
+    m_sample = sample;
+    showFrame();
+}
+
+Scrubber* DenoiseView::makeTwinScrubber(const QString& name)
+{
+    auto* twin = new Scrubber(name);
+    connect(this, &DenoiseView::currentChanged, twin, [this, twin] {
+        const QSignalBlocker quiet(twin);
+        twin->setFrames(static_cast<int>(m_frames.size()), m_totalFrames);
+        twin->setPosition(position());
+        twin->setCaption(m_scrubber->caption());
+    });
+    connect(twin, &Scrubber::positionChanged, this, [this](int frame) {
+        m_scrubber->setPlaying(false);
+        m_scrubber->setPosition(frame);
+    });
+    return twin;
 }
 
 void DenoiseView::showFrame()

@@ -20,10 +20,13 @@ public:
     /// No more frames will come, although some may be missing.
     void end();
     void setBrightness(double gain);
+    /// Another scrubber over the same frames, for a view that follows this one.
+    Scrubber* makeTwinScrubber(const QString& name);
 
     const std::vector<Frame>& frames() const { return m_frames; }
     int position() const { return m_scrubber->position(); }
     int selectedSample() const { return m_sample; }
+    void selectSample(int sample);
 
 signals:
     void ended();

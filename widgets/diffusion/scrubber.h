@@ -17,6 +17,7 @@ public:
     /// `ready` of `total` frames can be shown; playing waits for the rest.
     void setFrames(int ready, int total);
     void setCaption(const QString& caption) { m_caption->setText(caption); }
+    QString caption() const { return m_caption->text(); }
 
     int position() const { return m_slider->value(); }
     void setPosition(int frame) { m_slider->setValue(frame); }

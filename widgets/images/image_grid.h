@@ -29,7 +29,6 @@ signals:
 protected:
     void paint(QPainter& painter) override;
     void mousePressEvent(QMouseEvent* event) override;
-
     void keyPressEvent(QKeyEvent* event) override;
 
 private:

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/window/workspace.h"
+
+namespace vitrine {
+
+/// Opens a Stable Diffusion checkpoint in a tab, which lists its transformer blocks and runs the
+/// chosen one on tensors from a file.
+void openCheckpoint(Workspace& workspace, const Path& checkpoint);
+
+} // namespace vitrine

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/attention/attention_picture.h"
+#include "core/base/compute.h"
+#include "core/data/images.h"
+#include "core/storage/array.h"
+#include "core/storage/files.h"
+
+namespace vitrine {
+
+struct BlockRequest {
+    enum class Maps { None, AsTensors, AsPictures };
+
+    Path checkpoint;
+    std::string block;
+    int heads = 8;
+    int groups = 32;
+    /// A safetensors file with x, [batch, channels, height, width], and cond, [batch, tokens,
+    /// width].
+    Path inputs = {};
+    Maps maps = Maps::None;
+    Device device = Device::Cpu;
+};
+
+struct BlockResult {
+    Arrays tensors; ///< "out", and any maps under their layer's name and ".maps"
+    /// With Maps::AsPictures: the first image's attention, and the size of its x at each pixel.
+    std::vector<AttentionPicture> pictures = {};
+    Images backdrop = {};
+};
+
+/// Reads that one block from the checkpoint, and runs it in float32.
+BlockResult runBlock(const BlockRequest& request);
+
+/// Throws if writing `output` would replace the checkpoint or the inputs.
+void requireApartFrom(const BlockRequest& request, const Path& output);
+
+} // namespace vitrine
