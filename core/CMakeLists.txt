@@ -32,6 +32,12 @@ file(GLOB_RECURSE plain_sources CONFIGURE_DEPENDS *.cpp)
 set(kernel_sources ${plain_sources})
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.cpp$")
 set(tensor_sources
+    alignment/alignment_kinds.cpp
+    alignment/alignment_model.cpp
+    alignment/alignment_pictures.cpp
+    alignment/representation.cpp
+    alignment/triplet_similarity.cpp
+    alignment/tuned_classifier.cpp
     attention/attention.cpp
     attention/attention_cost.cpp
     attention/block_runner.cpp

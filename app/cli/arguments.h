@@ -58,6 +58,9 @@ struct Arguments {
 
     std::string features;
     std::string names;
+    std::string model;
+    std::string images;
+    bool measure = false;
 
     std::vector<std::string> only;
     bool noAvx512 = false;

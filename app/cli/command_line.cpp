@@ -38,6 +38,7 @@ public:
         addTables();
         addSampling();
         addAttention();
+        addAlignment();
     }
 
     int run(int argc, char** argv)
@@ -138,6 +139,22 @@ private:
         discover.add_option("--out", m_given.out, "Save the recommended formula as a run");
     }
 
+    void addBudget(CLI::App& command)
+    {
+        auto* steps = command.add_option("--steps", m_given.steps, "Train for this many steps")
+                          ->check(CLI::Range(std::int64_t(0), maxSteps));
+        auto* epochs = command.add_option("--epochs", m_given.epochs, "… passes over the data")
+                           ->check(CLI::Range(1e-6, 1e9))
+                           ->excludes(steps);
+        command.add_option("--seconds", m_given.seconds, "… seconds")
+            ->check(CLI::Range(1e-3, 1e9))
+            ->excludes(steps, epochs);
+        command.add_option("--stop-after", m_given.stopAfter, "Pause at this step")
+            ->check(CLI::Range(std::int64_t(0), maxSteps));
+        command.add_flag("--weights-only", m_given.weightsOnly,
+                         "Leave out what only resuming needs");
+    }
+
     void addTraining()
     {
         auto& train = add("train", "Train a new run, or resume one", trainCommand);
@@ -147,17 +164,7 @@ private:
                          "A table, a folder of images, mnist or fashion-mnist");
         train.add_option("--out", m_given.out, "Where to save the run")->required();
         addTableOptions(train);
-        auto* steps = train.add_option("--steps", m_given.steps, "Train for this many steps")
-                          ->check(CLI::Range(std::int64_t(0), maxSteps));
-        auto* epochs = train.add_option("--epochs", m_given.epochs, "… passes over the data")
-                           ->check(CLI::Range(1e-6, 1e9))
-                           ->excludes(steps);
-        train.add_option("--seconds", m_given.seconds, "… seconds")
-            ->check(CLI::Range(1e-3, 1e9))
-            ->excludes(steps, epochs);
-        train.add_option("--stop-after", m_given.stopAfter, "Pause at this step")
-            ->check(CLI::Range(std::int64_t(0), maxSteps));
-        train.add_flag("--weights-only", m_given.weightsOnly, "Leave out what only resuming needs");
+        addBudget(train);
         train.footer(settingsHelp);
 
         addOnRun("eval", "Score a run on its test set", evalCommand)
@@ -227,6 +234,29 @@ private:
         attention.add_option("--out", m_given.out, "A safetensors file to write out to")
             ->required();
         attention.add_flag("--maps", m_given.maps, "Also write each layer's attention maps");
+    }
+
+    void addAlignment()
+    {
+        auto& align = add("align", "Fit to odd-one-out judgements", alignCommand);
+        align
+            .add_option("--triplets", m_given.data, "Three 0-based indices a row, the odd one last")
+            ->required();
+        auto* features = align.add_option("--features", m_given.features,
+                                          "Learn a linear map over this table or .npy");
+        align.add_option("--model", m_given.model, "Fine-tune this image classifier")
+            ->excludes(features);
+        align.add_option("--test", m_given.test, "Test judgements (default: some are held out)");
+        align.add_option("--names", m_given.names, "A file with an item's name on each line");
+        align.add_option("--images", m_given.images, "The images that the indices refer to");
+        align.add_option("--set", m_given.settings, "Change a setting: key=value");
+        align.add_option("--out", m_given.out, "Where to save the run");
+        align.add_flag("--measure", m_given.measure, "Only report agreement on all the judgements");
+        addBudget(align);
+        addOnRun("features", "Write an aligned run's features, a row for each item",
+                 featuresCommand)
+            .add_option("--out", m_given.out, "A .npy or .csv file")
+            ->required();
     }
 
     CLI::App m_app{"Vitrine trains small neural networks and shows what is inside them.\n"

@@ -128,9 +128,17 @@ Run openRun(const Arguments& arguments)
                arguments.data.empty() ? "" : obtainData(arguments.data).source);
 }
 
+Json testFigures(Scores scores)
+{
+    if (scores.contains("test_agreement")) {
+        scores.emplace("test_accuracy", scores.at("test_agreement"));
+    }
+    return scores;
+}
+
 Json summaryOf(const Run& run)
 {
-    Json summary = run.model().scores();
+    auto summary = testFigures(run.model().scores());
     summary["parameters"] = run.model().parameterCount();
     if (const auto* kan = run.find<KanModel>()) {
         const auto network = kan->network();
@@ -156,9 +164,14 @@ SettingValues settingsGiven(const Arguments& arguments)
             values[key] = textList(names);
         }
     }
-    if (const auto test = values.contains("test") ? values["test"] : arguments.test;
-        !test.empty()) {
-        values["test"] = dataAt(test).source;
+    for (const auto& [key, option] : {std::pair("test", arguments.test),
+                                      {"features", arguments.features},
+                                      {"names", arguments.names},
+                                      {"model", arguments.model},
+                                      {"images", arguments.images}}) {
+        if (const auto file = values.contains(key) ? values[key] : option; !file.empty()) {
+            values[key] = obtainData(file).source;
+        }
     }
     return values;
 }

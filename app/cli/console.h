@@ -18,10 +18,12 @@ DataSpec obtainData(const std::string& typed);
 
 Run openRun(const Arguments& arguments);
 
+/// The scores as JSON. Agreement is also the accuracy of a model that has no other.
+Json testFigures(Scores scores);
 /// The run's test scores and its size.
 Json summaryOf(const Run& run);
 
-/// What --set, --target, --inputs and --test say.
+/// What --set says, with the options that stand for settings, such as --target and --test.
 SettingValues settingsGiven(const Arguments& arguments);
 
 void printNotes(const std::vector<std::string>& notes);

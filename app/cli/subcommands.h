@@ -1,10 +1,13 @@
 #pragma once
 
 #include "app/cli/arguments.h"
+#include "core/training/run.h"
 
 /// docs/command-line.md describes these. Each throws an Error if it fails.
 namespace vitrine {
 
+/// Trains for as long as the arguments say, and saves to --out even if that is cut short.
+void trainAndSave(Run& run, const Arguments& arguments);
 void trainCommand(const Arguments& arguments);
 void evalCommand(const Arguments& arguments);
 void inspectCommand(const Arguments& arguments);

@@ -56,10 +56,8 @@ void trainAsAsked(Run& run, const Arguments& arguments)
 
 } // namespace
 
-void trainCommand(const Arguments& arguments)
+void trainAndSave(Run& run, const Arguments& arguments)
 {
-
-    auto run = arguments.run.empty() ? newRun(arguments) : resumedRun(arguments);
     run.requireApartFromData(arguments.out);
     requireRoomForRun(arguments.out);
     const auto firstStep = run.record().step;
@@ -74,6 +72,12 @@ void trainCommand(const Arguments& arguments)
         throw;
     }
     run.save(arguments.out, arguments.weightsOnly ? Contents::WeightsOnly : Contents::Everything);
+}
+
+void trainCommand(const Arguments& arguments)
+{
+    auto run = arguments.run.empty() ? newRun(arguments) : resumedRun(arguments);
+    trainAndSave(run, arguments);
     auto result = summaryOf(run);
     result["steps"] = run.record().step;
     result["train_seconds"] = run.record().seconds;
@@ -85,7 +89,7 @@ void evalCommand(const Arguments& arguments)
     const Run run(arguments.run, arguments.device);
     printResult(arguments, arguments.data.empty()
                                ? summaryOf(run)
-                               : Json(run.model().scoresOn(obtainData(arguments.data))));
+                               : testFigures(run.model().scoresOn(obtainData(arguments.data))));
 }
 
 } // namespace vitrine

@@ -4,6 +4,7 @@ namespace vitrine {
 
 void present(RunPage& page)
 {
+    presentAlignment(page);
     presentKan(page);
     presentClassifier(page);
     presentTable(page);

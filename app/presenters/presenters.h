@@ -12,6 +12,7 @@ void presentKan(RunPage& page);
 void presentClassifier(RunPage& page);
 void presentTable(RunPage& page);
 void presentDiffusion(RunPage& page);
+void presentAlignment(RunPage& page);
 
 /// Once the run has opened, and if its model is a Facet, calls build(describe(facet)).
 template <class Facet, class Describe, class Build>

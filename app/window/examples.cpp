@@ -1,6 +1,7 @@
 #include "app/window/examples.h"
 
 #include "app/window/discovery_page.h"
+#include "app/window/judge_page.h"
 #include "app/window/table_page.h"
 
 namespace vitrine {
@@ -169,6 +170,15 @@ const std::vector<Example>& examples()
                  {"diffusion with attention",
                   "diffusion",
                   {{"attention", "transformer"}, {"steps", "1500"}}}),
+        {{attend, "Judge and align",
+          "Pick odd ones out, or bring people's picks, and teach a model.", "odd"},
+         openJudging},
+        {{attend, "Align a classifier", "A KAN learns a synthetic likeness, and still classifies.",
+          "compare"},
+         [](Workspace& workspace, const DataSpec& images) {
+             startTraining(workspace, dataAt(syntheticJudgements),
+                           {"align-classifier", "align-classifier", {{"images", images.source}}});
+         }},
     };
     return all;
 }

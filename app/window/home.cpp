@@ -1,5 +1,6 @@
 #include "app/window/home.h"
 
+#include "app/io/app_folder.h"
 #include "app/window/checkpoint_page.h"
 #include "app/window/examples.h"
 #include "app/window/file_dialogs.h"
@@ -16,7 +17,6 @@
 #include <QFileInfo>
 #include <QMimeData>
 #include <QSettings>
-#include <QStandardPaths>
 
 namespace vitrine {
 namespace {
@@ -110,9 +110,7 @@ void Home::paste()
         }
         // A run needs its data later, so the cells are kept in a file.
         const auto cells = clipboard->text().toStdString();
-        const auto folder =
-            Path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation).toStdString()) /
-            "pasted";
+        const auto folder = appFolder("pasted");
         const auto file = folder / fmt::format("pasted-{:08x}.txt", checksum(cells));
         create_directories(folder);
         writeFile(file, cells);

@@ -86,8 +86,7 @@ void RunPage::assemble()
             });
 }
 
-/// What reading the images skipped, and how long training will take.
-void RunPage::showWhatLiesAhead()
+void RunPage::showDataNotes()
 {
     m_document->ask(
         this, [](const Run& run) { return run.model().dataNotes(); },
@@ -96,6 +95,11 @@ void RunPage::showWhatLiesAhead()
                 m_messages->showNotice(qt(notes).join(' '));
             }
         });
+}
+
+void RunPage::showWhatLiesAhead()
+{
+    showDataNotes();
     LiveQuery::watch(
         m_setup, *m_document,
         [](const Run& run) { return run.record().step == 0 ? run.estimateSeconds() : 0; },

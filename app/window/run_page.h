@@ -27,6 +27,8 @@ public:
     /// Brings to the front the tab that holds the widget.
     void reveal(QWidget* widget);
 
+    /// What reading the data skipped or assumed.
+    void showDataNotes();
     void resetLayout();
 
 protected:

@@ -39,9 +39,33 @@ ClassifierModel::ClassifierModel(ModelSetup setup, const ModelState* saved)
 void ClassifierModel::setHead(std::unique_ptr<Head> head, const ModelState* saved)
 {
     m_head = std::move(head);
-    auto parameters = m_head->parameters();
-    parameters.insert(m_stem.parameters().begin(), m_stem.parameters().end());
-    m_optimiser = std::make_unique<Adam>(parameters, arraysOf(saved), Adam::Decay());
+    m_optimiser = std::make_unique<Adam>(parameters(), arraysOf(saved), Adam::Decay());
+}
+
+NamedTensors ClassifierModel::parameters() const
+{
+    auto all = m_head->parameters();
+    all.insert(m_stem.parameters().begin(), m_stem.parameters().end());
+    return all;
+}
+
+Tensor ClassifierModel::stemOutput(const Images& batch) const
+{
+    // The stem keeps its pixels for the backward pass, which may come after `batch` has gone.
+    return m_stem.forward(
+        viewOfPixels(batch).to(options().device(), at::kByte, false, /*copy=*/true));
+}
+
+Tensor ClassifierModel::lastHidden(const Images& images) const
+{
+    return m_head->lastHidden(stemOutput(images));
+}
+
+Tensor ClassifierModel::lossAt(std::int64_t step)
+{
+    const auto batch = m_images.set().train.subset(m_batches.rowsAt(step));
+    return at::cross_entropy_loss(m_head->forward(stemOutput(batch)),
+                                  toIndices(batch.labels).to(options().device()));
 }
 
 std::vector<int> ClassifierModel::widths() const
@@ -80,10 +104,9 @@ std::int64_t ClassifierModel::stepsBetweenScores() const
 StepResult ClassifierModel::trainStep(const StepPlace& place)
 {
     const auto batch = m_images.set().train.subset(m_batches.rowsAt(place.step));
-    const auto device = options().device();
-    const auto labels = toIndices(batch.labels).to(device);
-    const auto [logits, penalty] = m_head->forwardToTrain(
-        m_stem.forward(viewOfPixels(batch).to(device)), settings(), place.step);
+    const auto labels = toIndices(batch.labels).to(options().device());
+    const auto [logits, penalty] =
+        m_head->forwardToTrain(stemOutput(batch), settings(), place.step);
     const auto loss = at::cross_entropy_loss(logits, labels);
     (penalty.defined() ? loss + penalty : loss).backward();
     m_optimiser->step(settings().number("lr") * place.rateFactor);

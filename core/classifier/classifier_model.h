@@ -30,6 +30,14 @@ public:
     Matrix probabilities(const Images& images) const override;
     Confusion confusion() const override;
 
+    /// For training it towards another goal as well.
+    const ImageSource& images() const { return m_images; }
+    NamedTensors parameters() const;
+    /// What the last layer reads.
+    Tensor lastHidden(const Images& images) const;
+    /// The cross-entropy on that step's training images.
+    Tensor lossAt(std::int64_t step);
+
 protected:
     ClassifierModel(ModelSetup setup, const ModelState* saved);
 
@@ -38,7 +46,7 @@ protected:
 
     const Head& head() const { return *m_head; }
     const Stem& stem() const { return m_stem; }
-    const ImageSource& images() const { return m_images; }
+
     std::vector<int> widths() const;
     at::TensorOptions options() const;
     Weights weights(const ModelState* saved, int part) const;
@@ -47,6 +55,7 @@ protected:
 
 private:
     Tensor logits(const Images& images) const;
+    Tensor stemOutput(const Images& batch) const;
     Scores accuracyOn(const Images& test) const;
 
     ImageSource m_images;

@@ -25,7 +25,7 @@ DataSpec dataAt(const std::string& typed)
     if (const auto set = findBuiltInSet(typed)) {
         return {set->name};
     }
-    if (isFormulaSource(typed)) {
+    if (isFormulaSource(typed) || typed == syntheticJudgements) {
         return {typed, DataKind::Table};
     }
     if (fs::is_other(typed)) {

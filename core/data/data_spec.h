@@ -25,6 +25,9 @@ inline bool isFormulaSource(const std::string& source)
     return source.starts_with("formula:");
 }
 
+/// The source of judgements that are made by a rule: see brightnessTriplets().
+constexpr auto syntheticJudgements = "synthetic:brightness";
+
 /// Throws if writing `output` would replace some of the data.
 void requireApartFrom(const DataSpec& data, const Path& output);
 

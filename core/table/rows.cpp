@@ -28,6 +28,11 @@ bool Row::isComment() const
            first.starts_with("% ");
 }
 
+std::unique_ptr<RowSource> openRows(const Path& path, const std::string& sheet)
+{
+    return isWorkbook(path) ? openWorkbook(path, sheet) : openDelimitedText(path);
+}
+
 std::vector<Row> RowSource::sample(int count)
 {
     constexpr std::size_t mostCells = 200'000;

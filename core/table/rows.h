@@ -47,4 +47,7 @@ bool isWorkbook(const Path& path);
 /// xlsx, xls or ods. With no `sheet`, the one with the most cells.
 std::unique_ptr<RowSource> openWorkbook(const Path& path, const std::string& sheet);
 
+/// Either of those.
+std::unique_ptr<RowSource> openRows(const Path& path, const std::string& sheet = {});
+
 } // namespace vitrine

@@ -204,8 +204,7 @@ private:
 
 Table readFileAsTable(const Path& path, const Recipe& recipe)
 {
-    const auto source =
-        isWorkbook(path) ? openWorkbook(path, recipe.sheet) : openDelimitedText(path);
+    const auto source = openRows(path, recipe.sheet);
     return Reader(path, *source, recipe).read();
 }
 

@@ -1,5 +1,6 @@
 #include "core/training/presets.h"
 
+#include "core/alignment/alignment_kinds.h"
 #include "core/base/text.h"
 #include "core/classifier/classifier_kinds.h"
 #include "core/diffusion/diffusion_kinds.h"
@@ -67,6 +68,12 @@ const std::vector<Preset>& presets()
           {"guidance", "1"},
           {"clip", "false"},
           {"variance", "large"}}},
+        {"align-embedding", "From odd-one-out judgements alone, features for each item",
+         &embeddingAlignmentKind()},
+        {"align-features", "A linear map that brings given features nearer to such judgements",
+         &featureAlignmentKind()},
+        {"align-classifier", "An image classifier, fine-tuned to such judgements",
+         &classifierAlignmentKind()},
     };
     return all;
 }
@@ -84,6 +91,12 @@ const Preset& findPreset(const std::string& name, DataKind data)
     }
     throw Error(R"(There is no preset "{}" for {}. Choose from: {}.)", name,
                 data == DataKind::Images ? "images" : "tables", fmt::join(names, ", "));
+}
+
+std::unique_ptr<Model> makeModelFor(const RunSpec& spec, Device device, const ModelState* saved)
+{
+    const auto& preset = findPreset(spec.preset, spec.data.kind);
+    return preset.kind->make({spec.data, preset.settings(spec.settings), spec.seed, device}, saved);
 }
 
 } // namespace vitrine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/training/model.h"
+#include "core/training/run_spec.h"
 
 namespace vitrine {
 
@@ -17,5 +18,8 @@ struct Preset {
 
 const std::vector<Preset>& presets();
 const Preset& findPreset(const std::string& name, DataKind data);
+
+/// Restores `saved`, or makes an untrained model if that is null.
+std::unique_ptr<Model> makeModelFor(const RunSpec& spec, Device device, const ModelState* saved);
 
 } // namespace vitrine

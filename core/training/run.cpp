@@ -9,12 +9,6 @@
 namespace vitrine {
 namespace {
 
-std::unique_ptr<Model> makeModelFor(const RunSpec& spec, Device device, const ModelState* saved)
-{
-    const auto& preset = findPreset(spec.preset, spec.data.kind);
-    return preset.kind->make({spec.data, preset.settings(spec.settings), spec.seed, device}, saved);
-}
-
 bool allFinite(const Scores& scores)
 {
     return std::ranges::all_of(scores, [](const auto& s) { return std::isfinite(s.second); });

@@ -61,6 +61,16 @@ RunState decode(const Metadata& metadata, Arrays arrays)
 
 } // namespace
 
+Json specToJson(const RunSpec& spec)
+{
+    return spec;
+}
+
+RunSpec specFromJson(const Json& json)
+{
+    return json;
+}
+
 bool isRunFile(const Path& path)
 {
     constexpr std::string_view opening = R"({"__metadata__":{"checksum")";

@@ -17,4 +17,8 @@ void requireRoomForRun(const Path& path);
 void writeRunFile(const Path& path, const RunState& state);
 RunState readRunFile(const Path& path);
 
+/// For a model that holds another.
+Json specToJson(const RunSpec& spec);
+RunSpec specFromJson(const Json& json);
+
 } // namespace vitrine

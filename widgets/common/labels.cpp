@@ -81,7 +81,7 @@ QString scoreName(const std::string& key)
 
 bool isShare(const std::string& key)
 {
-    return key.find("accuracy") != std::string::npos;
+    return key.find("accuracy") != std::string::npos || key.ends_with("agreement");
 }
 
 QString scoreText(const std::string& key, double value)

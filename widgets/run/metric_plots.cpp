@@ -58,7 +58,10 @@ void addTo(PlotContent& losses, PlotContent& scores, const std::string& key, Plo
     if (isLoss(key)) {
         losses.series.push_back(std::move(series));
     } else if (isPlottedScore(key)) {
-        scores.yLabel = isShare(key) ? "Accuracy (%)" : "R²";
+        const QString unit = key.ends_with("agreement") ? "Agreement (%)"
+                             : isShare(key)             ? "Accuracy (%)"
+                                                        : "R²";
+        scores.yLabel = scores.series.empty() || scores.yLabel == unit ? unit : "Percent";
         scores.series.push_back(std::move(series));
     }
 }
@@ -76,7 +79,11 @@ void MetricPlots::showRun(const Snapshot& snapshot)
     auto losses = lossContent();
     auto scores = scoreContent();
     for (const auto& [key, series] : snapshot.record.metrics) {
-        const int colour = key.starts_with("test") ? 1 : key.starts_with("validation") ? 2 : 0;
+        const bool secondTest =
+            key == "test_accuracy" && snapshot.record.metrics.contains("test_agreement");
+        const int colour = key.starts_with("validation") || secondTest ? 2
+                           : key.starts_with("test")                   ? 1
+                                                                       : 0;
         addTo(losses, scores, key,
               seriesOf(key, series, key == "loss" ? "Train loss" : scoreName(key), colour, 700));
     }

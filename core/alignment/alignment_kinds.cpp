@@ -1,0 +1,227 @@
+#include "core/alignment/alignment_kinds.h"
+
+#include "core/alignment/alignment_model.h"
+#include "core/alignment/judgement_book.h"
+#include "core/alignment/tuned_classifier.h"
+#include "core/training/common_settings.h"
+
+namespace vitrine {
+namespace {
+
+/// Reads the judgements and the names. `images` is for judgements that are made by a rule.
+void readParts(AlignmentParts& parts, const ModelSetup& setup, const ItemRange& range,
+               const ImageSet* images)
+{
+    const auto read = [&](const std::string& source) {
+        if (source != syntheticJudgements) {
+            return readTriplets(source, range);
+        }
+        if (images == nullptr) {
+            throw Error("{} judges images, and this run has none.", source);
+        }
+        return brightnessTriplets(*images);
+    };
+    const auto& settings = setup.settings;
+    auto random = randomFor(setup.seed, Stream::Split);
+    const auto all = read(setup.data.source);
+    parts.judgements =
+        settings.text("test").empty()
+            ? TripletSplit::atRandom(all, settings.choice<TripletSplit::By>("split"), random)
+            : TripletSplit{all, read(settings.text("test"))};
+    std::ranges::shuffle(parts.judgements.train, random);
+    if (!settings.text("names").empty()) {
+        parts.names = readNames(settings.text("names"));
+    }
+}
+
+int itemsNamedIn(const TripletSplit& judgements)
+{
+    return 1 + std::max(UsedItems(judgements.train).items.back(),
+                        UsedItems(judgements.test).items.back());
+}
+
+void requireNames(const AlignmentParts& parts, const ModelSetup& setup, int items)
+{
+    if (!parts.names.empty() && std::ssize(parts.names) != items) {
+        throw Error("{} has {} names, and there are {} items. It needs one on each line.",
+                    setup.settings.text("names"), parts.names.size(), items);
+    }
+}
+
+/// A saved run does without pictures that have gone.
+std::shared_ptr<const ImageSet> picturesFor(const ModelSetup& setup, const ModelState* saved)
+{
+    std::shared_ptr<const ImageSet> images;
+    const auto load = [&] { images = loadImageSet(setup.settings.text("images")); };
+    if (!setup.settings.text("images").empty()) {
+        saved != nullptr ? void(succeeds(load)) : load();
+    }
+    return images;
+}
+
+std::unique_ptr<Model> alignEmbedding(ModelSetup setup, const ModelState* saved)
+{
+    auto parts = saved != nullptr ? savedParts(*saved) : AlignmentParts();
+    parts.pictures = picturesFor(setup, saved);
+    if (saved == nullptr) {
+        readParts(parts, setup, parts.pictures ? itemRangeOf(*parts.pictures) : ItemRange(),
+                  parts.pictures.get());
+    }
+    const int items =
+        std::max(itemsNamedIn(parts.judgements), static_cast<int>(parts.names.size()));
+    requireNames(parts, setup, items);
+    parts.representation =
+        makeEmbedding(setup, items, UsedItems(parts.judgements.train).items, saved);
+    return std::make_unique<AlignmentModel>(std::move(setup), std::move(parts), saved);
+}
+
+Tensor readFeatureParts(AlignmentParts& parts, const ModelSetup& setup)
+{
+    const auto& file = setup.settings.text("features");
+    if (file.empty()) {
+        throw Error("This preset needs a file of features.");
+    }
+    auto [values, names] = readFeatures(file, parts.notes);
+    parts.names = std::move(names);
+    readParts(parts, setup, {values.rows, fmt::format("{} has {} rows", file, values.rows)},
+              parts.pictures.get());
+    requireNames(parts, setup, values.rows);
+
+    // Judgements that cover all of 0 .. n - 1 many times over leave no doubt about n.
+    const UsedItems used(parts.judgements.train);
+    const int named = itemsNamedIn(parts.judgements);
+    if (named < values.rows) {
+        const bool complete =
+            std::ssize(used.items) == named && std::ssize(used.places) > 20L * named;
+        if (complete && parts.names.empty()) {
+            throw Error("{} has {} rows, and the judgements are of {} items. Row {} is the first "
+                        "too many. If the rest are further items, give names for them all.",
+                        file, values.rows, named, named + 1);
+        }
+        parts.notes.push_back(
+            fmt::format("{} has {} rows, and no judgement names those after row {}.", file,
+                        values.rows, named));
+    }
+    return toTensor(values);
+}
+
+std::unique_ptr<Model> alignFeatures(ModelSetup setup, const ModelState* saved)
+{
+    auto parts = saved != nullptr ? savedParts(*saved) : AlignmentParts();
+    parts.pictures = picturesFor(setup, saved);
+    const auto features = saved != nullptr ? toTensor(arrayNamed(saved->arrays, "features"))
+                                           : readFeatureParts(parts, setup);
+    parts.representation = makeLinearMap(setup, features, saved);
+    return std::make_unique<AlignmentModel>(std::move(setup), std::move(parts), saved);
+}
+
+class AlignedClassifier : public AlignmentModel, public ImageClassifier {
+public:
+    using AlignmentModel::AlignmentModel;
+
+    const ImageFacts& imageFacts() const override { return classifier().imageFacts(); }
+    Confusion confusion() const override { return classifier().confusion(); }
+    Matrix probabilities(const Images& images) const override
+    {
+        return classifier().probabilities(images);
+    }
+
+    Scores scoresOn(const DataSpec& data) const override
+    {
+        return data.kind == DataKind::Images ? classifier().scoresOn(data)
+                                             : AlignmentModel::scoresOn(data);
+    }
+
+    std::vector<std::string> sources() const override
+    {
+        auto all = AlignmentModel::sources();
+        all.push_back(classifier().setup().data.source);
+        return all;
+    }
+
+private:
+    const ClassifierModel& classifier() const
+    {
+        return static_cast<const TunedClassifier&>(representation()).classifier();
+    }
+};
+
+std::unique_ptr<Model> alignClassifier(ModelSetup setup, const ModelState* saved)
+{
+    auto parts = saved != nullptr ? savedParts(*saved) : AlignmentParts();
+    parts.representation = std::make_unique<TunedClassifier>(setup, saved);
+    if (saved == nullptr) {
+        const auto* images = parts.representation->images();
+        readParts(parts, setup, itemRangeOf(*images), images);
+        requireNames(parts, setup, images->itemCount());
+    }
+    return std::make_unique<AlignedClassifier>(std::move(setup), std::move(parts), saved);
+}
+
+SettingSpec fileSetting(const char* key, const char* label, const char* help)
+{
+    return {key, label, help, SettingSpec::Type::Text, "", 0, 0, SettingSpec::Data};
+}
+
+SettingSpecs alignmentSettings(const char* rate, const char* batch, const char* anchor)
+{
+    return {
+        orAuto(stepsSetting("auto")),
+        learningRateSetting(rate),
+        {"anchor", "Anchor",
+         "How firmly the model is held: near its start, or an embedding near zero. It counts for "
+         "less as judgements grow in number.",
+         SettingSpec::Type::Number, anchor, 0, 1e9, SettingSpec::Live},
+        {"split",
+         "Hold out",
+         "Without test judgements: hold out some triplets, or all those among a third of the "
+         "items.",
+         SettingSpec::Type::Choice,
+         "triplets",
+         0,
+         0,
+         0,
+         {"triplets", "items"}},
+        batchSetting(batch),
+        fileSetting("test", "Test judgements", "A file of judgements that only report."),
+        fileSetting("names", "Names", "A text file with an item's name on each line."),
+        fileSetting("images", "Images", "The set of images that the indices refer to."),
+    };
+}
+
+} // namespace
+
+const ModelKind& embeddingAlignmentKind()
+{
+    static const ModelKind kind{
+        DataKind::Table,
+        joined({alignmentSettings("0.03", "8192", "1"),
+                {{"dimensions", "Dimensions", "How many features each item gets.",
+                  SettingSpec::Type::Integer, "64", 1, maxWidth}}}),
+        alignEmbedding};
+    return kind;
+}
+
+const ModelKind& featureAlignmentKind()
+{
+    static const ModelKind kind{
+        DataKind::Table,
+        joined(
+            {alignmentSettings("0.005", "8192", "30"),
+             {fileSetting("features", "Features", "A table or .npy with a row for each item.")}}),
+        alignFeatures};
+    return kind;
+}
+
+const ModelKind& classifierAlignmentKind()
+{
+    static const ModelKind kind{
+        DataKind::Table,
+        joined({alignmentSettings("0.002", "128", "10"),
+                {fileSetting("model", "Classifier",
+                             "The run to fine-tune. Without one, conv-kan is trained first.")}}),
+        alignClassifier};
+    return kind;
+}
+
+} // namespace vitrine

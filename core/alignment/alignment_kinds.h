@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/training/model.h"
+
+/// A run of these kinds has a file of judgements as its data.
+namespace vitrine {
+
+const ModelKind& embeddingAlignmentKind();
+const ModelKind& featureAlignmentKind();
+const ModelKind& classifierAlignmentKind();
+
+} // namespace vitrine

@@ -1,0 +1,124 @@
+#include "core/alignment/features.h"
+
+#include "core/base/error.h"
+#include "core/base/indices.h"
+#include "core/base/text.h"
+#include "core/storage/csv.h"
+#include "core/storage/npy.h"
+#include "core/table/table_reader.h"
+#include "core/table/text_file.h"
+
+#include <cmath>
+
+namespace vitrine {
+namespace {
+
+bool countsUp(std::span<const double> values, double from)
+{
+    return values.size() > 2 && std::ranges::all_of(values, [&](double x) { return x == from++; });
+}
+
+Features featuresOf(const Table& table, std::vector<std::string>& notes)
+{
+    Features features;
+    std::vector<const Column*> numeric;
+    for (const auto& column : table.columns) {
+        if (!column.problem.empty()) {
+            throw Error("{}: {}", table.name, column.problem);
+        }
+        if (column.hasLabels() && features.names.empty()) {
+            for (const double label : column.values) {
+                features.names.push_back(std::isnan(label) ? ""
+                                                           : column.labels[std::lround(label)]);
+            }
+        } else if (column.kind == ColumnKind::Number && column.leftOutBecause.empty() &&
+                   !countsUp(column.values, 0) && !countsUp(column.values, 1)) {
+            numeric.push_back(&column);
+        } else {
+            notes.push_back(fmt::format("The column {} is not used as a feature.", column.name));
+        }
+    }
+    features.values = Matrix(table.rows(), static_cast<int>(numeric.size()));
+    for (int c = 0; c < features.values.columns; ++c) {
+        features.values.setColumn(c, numeric[c]->values);
+    }
+    return features;
+}
+
+/// pandas heads unnamed columns 0, 1, 2, …, which look like a row of data.
+std::optional<int> numberedHeaderLine(const Path& path)
+{
+    for (const auto& row : openRows(path)->sample(5)) {
+        std::vector<double> numbers;
+        for (const auto& cell : row.cells) {
+            if (const auto number = parseNumber(cell)) {
+                numbers.push_back(*number);
+            }
+        }
+        if (numbers.size() > 2) {
+            return countsUp(numbers, 0) ? std::optional(row.line) : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Features readFeatures(const Path& path, std::vector<std::string>& notes)
+{
+    Features features;
+    if (extensionOf(path) == ".npy") {
+        features.values = decodeNpy(readFile(path), path.string());
+    } else {
+        Recipe recipe;
+        recipe.hints.headerLine = numberedHeaderLine(path);
+        const auto table = readTable(path.string(), recipe);
+        notes.insert(notes.end(), table.notes.begin(), table.notes.end());
+        features = featuresOf(table, notes);
+    }
+    const auto& [rows, columns, values] = features.values;
+    if (values.empty()) {
+        throw Error("{} has no numbers. Features are a row of numbers for each item.",
+                    path.string());
+    }
+    const auto bad = std::ranges::find_if_not(values, [](double x) { return std::abs(x) < 1e15; });
+    if (const auto place = bad - values.begin(); bad != values.end()) {
+        throw Error("Row {} of the numbers in {} has a gap or a huge value as feature {}.",
+                    place / columns + 1, path.string(), place % columns + 1);
+    }
+    return features;
+}
+
+std::vector<std::string> readNames(const Path& path)
+{
+    std::string text;
+    readText(path, [&](const std::string& piece) {
+        text += piece;
+        return true;
+    });
+    std::ranges::replace(text, '\r', '\n');
+    auto lines = splitText(text, '\n');
+    std::erase(lines, "");
+    return {lines.begin(), lines.end()};
+}
+
+void writeFeatures(const Path& path, const Features& features)
+{
+    const auto& [values, names] = features;
+    if (extensionOf(path) == ".npy") {
+        writeFile(path, encodeNpy(toArray(values)));
+        return;
+    }
+    if (extensionOf(path) != ".csv") {
+        throw Error("Features are written as .npy or .csv, and {} is neither.", path.string());
+    }
+    auto text = fmt::format("{}feature{}\n", names.empty() ? "" : "name,",
+                            fmt::join(allIndices(values.columns, 1), ",feature"));
+    for (int r = 0; r < values.rows; ++r) {
+        text += fmt::format("{}{:.9g}\n", names.empty() ? "" : csvCell(names[r]) + ',',
+                            fmt::join(std::span(values.row(r), values.columns), ","));
+    }
+    writeFile(path, text);
+}
+
+} // namespace vitrine

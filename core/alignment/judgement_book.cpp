@@ -1,0 +1,128 @@
+#include "core/alignment/judgement_book.h"
+
+#include "core/base/error.h"
+
+namespace vitrine {
+namespace {
+
+/// Some of the training part's items, the same each time.
+std::vector<int> poolOf(const ImageSet& images, std::size_t size)
+{
+    auto pool = shuffledIndices(static_cast<int>(images.places.size()), randomFor(0, Stream::Data));
+    if (pool.size() < 3) {
+        throw Error("Judging takes at least three training images.");
+    }
+    pool.resize(std::min(size, pool.size()));
+    return pool;
+}
+
+Triplet threeOf(const std::vector<int>& pool, Random& random)
+{
+    Triplet triplet{-1, -1, -1};
+    for (int& item : triplet) {
+        int drawn = -1;
+        while (drawn < 0 || std::ranges::count(triplet, drawn) != 0) {
+            drawn = pool[random() % pool.size()];
+        }
+        item = drawn;
+    }
+    return triplet;
+}
+
+} // namespace
+
+JudgementBook::JudgementBook(const Path& folder, std::shared_ptr<const ImageSet> images)
+    : m_images(std::move(images)),
+      m_file(folder / fmt::format("judgements-{:08x}.txt", m_images->facts.fingerprint))
+{
+    question(); // throws if there are too few images
+    reload();
+}
+
+Triplet JudgementBook::question() const
+{
+    // A few hundred judgements say something only if the same items keep coming up.
+    constexpr int poolSize = 100;
+    auto random = randomFor(m_images->facts.fingerprint, Stream::Order, m_judgements.size());
+    return threeOf(poolOf(*m_images, poolSize), random);
+}
+
+void JudgementBook::answer(int odd)
+{
+    auto triplet = question();
+    std::swap(triplet.at(odd), triplet[2]);
+    add({triplet});
+}
+
+void JudgementBook::importFrom(const Path& path)
+{
+    add(readTriplets(path, itemRangeOf(*m_images)));
+}
+
+void JudgementBook::add(const Triplets& more)
+{
+    reload();
+    auto all = m_judgements;
+    all.insert(all.end(), more.begin(), more.end());
+    write(std::move(all));
+    m_additions.push_back(more);
+}
+
+void JudgementBook::undo()
+{
+    reload();
+    auto all = m_judgements;
+    const auto added = std::ranges::find_end(all, m_additions.back());
+    all.erase(added.begin(), added.end());
+    write(std::move(all));
+    m_additions.pop_back();
+}
+
+/// Another window may have added to the file.
+void JudgementBook::reload()
+{
+    if (const auto stamp = fileStamp(m_file); stamp != m_stamp) {
+        const bool some = exists(m_file) && file_size(m_file) > 0;
+        m_judgements = some ? readTriplets(m_file, itemRangeOf(*m_images)) : Triplets();
+        m_stamp = stamp;
+    }
+}
+
+void JudgementBook::write(Triplets judgements)
+{
+    create_directories(m_file.parent_path());
+    writeFile(m_file, tripletsText(judgements));
+    m_judgements = std::move(judgements);
+    m_stamp = fileStamp(m_file);
+}
+
+ItemRange itemRangeOf(const ImageSet& images)
+{
+    return {images.itemCount(), fmt::format("the set has {} images", images.itemCount())};
+}
+
+Triplets brightnessTriplets(const ImageSet& images)
+{
+    constexpr int count = 20'000;
+    constexpr int poolSize = 10'000;
+    const auto pool = poolOf(images, poolSize);
+    const auto pictures = images.items(pool);
+    std::vector<int> light;
+    for (int i = 0; i < pictures.count(); ++i) {
+        light.push_back(std::reduce(pictures.image(i).begin(), pictures.image(i).end(), 0));
+    }
+    const auto places = allIndices(pictures.count());
+    auto random = randomFor(0, Stream::Data, 1);
+    Triplets triplets(count);
+    for (auto& triplet : triplets) {
+        auto three = threeOf(places, random);
+        std::ranges::sort(three, {}, [&](int place) { return light[place]; });
+        const auto [dark, middle, bright] = three;
+        triplet = light[middle] - light[dark] < light[bright] - light[middle]
+                      ? Triplet{pool[dark], pool[middle], pool[bright]}
+                      : Triplet{pool[middle], pool[bright], pool[dark]};
+    }
+    return triplets;
+}
+
+} // namespace vitrine
