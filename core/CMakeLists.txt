@@ -44,6 +44,7 @@ set(tensor_sources
     attention/linear_attention.cpp
     attention/spatial_transformer.cpp
     base/compute.cpp
+    bench/layer_jobs.cpp
     classifier/classifier_kinds.cpp
     classifier/classifier_model.cpp
     classifier/stem.cpp
@@ -58,6 +59,7 @@ set(tensor_sources
     kan/kan_head.cpp
     kan/spline_layer.cpp
     nn/batch_norm.cpp
+    nn/cross_entropy.cpp
     nn/head.cpp
     nn/image_layers.cpp
     nn/linear.cpp

@@ -64,6 +64,7 @@ struct Arguments {
 
     std::vector<std::string> only;
     bool noAvx512 = false;
+    bool launchOnly = false;
 };
 
 } // namespace vitrine

@@ -39,6 +39,7 @@ public:
         addSampling();
         addAttention();
         addAlignment();
+        addBench();
     }
 
     int run(int argc, char** argv)
@@ -47,6 +48,10 @@ public:
             m_app.parse(argc, argv);
         } catch (const CLI::ParseError& error) {
             return m_app.exit(error) == 0 ? 0 : badInputStatus;
+        }
+        if (m_app.got_subcommand("bench")) {
+            benchCommand(m_given, argv[0]);
+            return 0;
         }
         if (m_action == nullptr) {
             return launchWindow(argv[0], m_given);
@@ -257,6 +262,15 @@ private:
                  featuresCommand)
             .add_option("--out", m_given.out, "A .npy or .csv file")
             ->required();
+    }
+
+    void addBench()
+    {
+        auto& bench = add("bench", "Time Vitrine on this machine", nullptr);
+        bench.add_option("--only", m_given.only, "Jobs or groups of them, such as kan-layer");
+        bench.add_option("--data", m_given.data, "Images of 28 × 28 (default: fashion-mnist)");
+        bench.add_flag("--no-avx512", m_given.noAvx512, "Use at most AVX2, as most laptops must");
+        bench.add_flag("--launch", m_given.launchOnly, "Only draw the window once");
     }
 
     CLI::App m_app{"Vitrine trains small neural networks and shows what is inside them.\n"

@@ -29,6 +29,7 @@ void attentionCommand(const Arguments& arguments);
 void alignCommand(const Arguments& arguments);
 void featuresCommand(const Arguments& arguments);
 
-void benchCommand(const Arguments& arguments);
+/// Makes its own QApplication, for which it needs the name of the program.
+void benchCommand(const Arguments& arguments, char* program);
 
 } // namespace vitrine

@@ -1,6 +1,8 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
 
+#include "app/io/recovery_file.h"
+#include "core/base/stopwatch.h"
 #include "core/training/run_file.h"
 
 namespace vitrine {
@@ -34,7 +36,50 @@ Run resumedRun(const Arguments& arguments)
     return run;
 }
 
-void trainAsAsked(Run& run, const Arguments& arguments)
+bool tryToKeep(const Run& run, RecoveryFile& recovery)
+{
+    try {
+        recovery.keep(run);
+        return true;
+    } catch (const std::exception& error) {
+        printNotes({fmt::format("Autosave failed. {}", asError(error).what())});
+        return false;
+    }
+}
+
+/// A new file, or the one that is being resumed. Tells of any others that a crash has left.
+std::shared_ptr<RecoveryFile> recoveryFor(const Arguments& arguments)
+{
+    auto own = RecoveryFile::create(QString::fromStdString(Path(arguments.out).stem().string()));
+    for (const auto& file : RecoveryFile::abandoned()) {
+        if (std::error_code missing; equivalent(file->path(), arguments.run, missing) &&
+                                     !equivalent(file->path(), arguments.out, missing)) {
+            own = file;
+        } else {
+            printNotes({fmt::format(
+                "An unsaved run is in {}. Go on from it with train --resume, or delete it.",
+                file->path().string())});
+        }
+    }
+    return own;
+}
+
+/// The console's progress, which also keeps the run in `recovery` every so often.
+Progress keepingProgress(const Run& run, const std::shared_ptr<RecoveryFile>& recovery)
+{
+    return {[&run, recovery, console = consoleProgress(), clock = Stopwatch(),
+             due = RecoveryFile::firstSeconds](std::string_view task, double fraction) mutable {
+                console.report(task, fraction);
+                if (clock.seconds() > due) {
+                    due = tryToKeep(run, *recovery) ? clock.seconds() + RecoveryFile::laterSeconds
+                                                    : INFINITY;
+                }
+            },
+            {}};
+}
+
+void trainAsAsked(Run& run, const Arguments& arguments,
+                  const std::shared_ptr<RecoveryFile>& recovery)
 {
     if (arguments.steps == 0) {
         return;
@@ -50,7 +95,7 @@ void trainAsAsked(Run& run, const Arguments& arguments)
                            "--seconds.\n");
     } else if (const auto left = arguments.stopAfter.value_or(maxSteps) - run.record().step;
                left > 0) {
-        run.apply(Train{left}, consoleProgress());
+        run.apply(Train{left}, keepingProgress(run, recovery));
     }
 }
 
@@ -61,17 +106,30 @@ void trainAndSave(Run& run, const Arguments& arguments)
     run.requireApartFromData(arguments.out);
     requireRoomForRun(arguments.out);
     const auto firstStep = run.record().step;
+    const auto recovery = recoveryFor(arguments);
+    const auto save = [&](Contents contents) {
+        try {
+            run.save(arguments.out, contents);
+        } catch (const Error&) {
+            if (tryToKeep(run, *recovery)) {
+                printNotes(
+                    {fmt::format("The run is kept in {} instead.", recovery->path().string())});
+            }
+            throw;
+        }
+        recovery->discard();
+    };
     try {
-        trainAsAsked(run, arguments);
+        trainAsAsked(run, arguments, recovery);
     } catch (const Error&) {
         if (run.record().step > firstStep) {
-            run.save(arguments.out);
+            save(Contents::Everything);
             fmt::print(stderr, "Saved step {} to {}; go on from there with train --resume.\n",
                        run.record().step, arguments.out);
         }
         throw;
     }
-    run.save(arguments.out, arguments.weightsOnly ? Contents::WeightsOnly : Contents::Everything);
+    save(arguments.weightsOnly ? Contents::WeightsOnly : Contents::Everything);
 }
 
 void trainCommand(const Arguments& arguments)

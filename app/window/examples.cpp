@@ -28,11 +28,11 @@ Example training(ExampleCard card, const Variant& variant)
             }};
 }
 
-Example bundled(ExampleCard card, const QString& model, const QString& title)
+Example bundled(ExampleCard card, const QString& model)
 {
     return {std::move(card),
             [=](Workspace& workspace, const DataSpec&) {
-                workspace.openBundled(":/models/" + model + ".vitrine", title);
+                workspace.openBundled(bundledModels + model + ".vitrine");
             },
             false};
 }
@@ -132,7 +132,7 @@ const std::vector<Example>& examples()
          false},
         bundled({diffuse, "Watch digits emerge",
                  "A trained model turns noise into digits, step by step.", "sparkle"},
-                "digits", "Digits"),
+                "digits"),
         training({diffuse, "Train a diffusion model",
                   "Its samples sharpen from noise in half a minute.", "image"},
                  {"diffusion", "diffusion"}),
@@ -164,7 +164,7 @@ const std::vector<Example>& examples()
         bundled({attend, "See where it attends",
                  "Point at a digit to see Stable Diffusion's transformer block at work.",
                  "attention"},
-                "attention", "Attention"),
+                "attention"),
         training({attend, "Train with attention",
                   "A diffusion model that learns its class from context tokens.", "network"},
                  {"diffusion with attention",

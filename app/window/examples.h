@@ -12,6 +12,8 @@ struct Example {
     bool usesImages = true;
 };
 
+inline const QString bundledModels = ":/models/";
+
 const std::vector<Example>& examples();
 
 } // namespace vitrine

@@ -4,6 +4,7 @@
 #include "app/window/checkpoint_page.h"
 #include "app/window/examples.h"
 #include "app/window/file_dialogs.h"
+#include "app/window/judge_page.h"
 #include "app/window/table_page.h"
 #include "core/diffusion/checkpoint_import.h"
 #include "core/storage/safetensors.h"
@@ -98,6 +99,19 @@ void Home::open(const QString& path)
         }
     } catch (const std::exception& error) {
         showError(error);
+    }
+}
+
+void Home::reopen(const QString& address)
+{
+    if (address.startsWith(judgingAddress)) {
+        openJudging(m_workspace, {address.mid(judgingAddress.size()).toStdString()});
+    } else if (isFormulaSource(address.toStdString())) {
+        openTable(m_workspace, dataAt(address.toStdString()));
+    } else if (address.startsWith(bundledModels)) {
+        m_workspace.openBundled(address);
+    } else if (QFileInfo::exists(address)) {
+        open(address);
     }
 }
 

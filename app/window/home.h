@@ -14,6 +14,8 @@ public:
 
     /// Opens a run, or takes up data, whichever the path holds.
     void open(const QString& path);
+    /// One of Workspace::addresses(). A file that has gone is passed over.
+    void reopen(const QString& address);
     void askWhatToOpen();
     /// Opens the cells on the clipboard as a table.
     void paste();

@@ -160,7 +160,8 @@ private:
 void openJudging(Workspace& workspace, const DataSpec& images)
 {
     workspace.addPage(new JudgePage(workspace, images), "odd",
-                      "Judge " + qt(sourceTitle(images.source)));
+                      "Judge " + qt(sourceTitle(images.source)),
+                      judgingAddress + qt(images.source));
 }
 
 } // namespace vitrine

@@ -17,10 +17,15 @@ void setUpApplication()
     installPictureDecoder();
 }
 
+bool hasDisplay()
+{
+    return !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                                qEnvironmentVariableIsEmpty);
+}
+
 int launchWindow(char* program, const Arguments& arguments)
 {
-    const auto unset = qEnvironmentVariableIsEmpty;
-    if (unset("DISPLAY") && unset("WAYLAND_DISPLAY") && unset("QT_QPA_PLATFORM")) {
+    if (!hasDisplay()) {
         throw Error(Error::Cause::System, "There is no display to open the window on. The "
                                           "subcommands need none: see vitrine --help.");
     }
@@ -30,6 +35,7 @@ int launchWindow(char* program, const Arguments& arguments)
     Worker worker(arguments.threads);
     MainWindow window(worker, arguments.device);
     window.show();
+    window.resume();
     for (const auto& file : arguments.files) {
         window.open(qt(file));
     }

@@ -10,4 +10,6 @@ int launchWindow(char* program, const Arguments& arguments);
 /// Names the application and sets its style. Call it once there is a QApplication.
 void setUpApplication();
 
+bool hasDisplay();
+
 } // namespace vitrine

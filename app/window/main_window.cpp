@@ -1,8 +1,10 @@
 #include "app/window/main_window.h"
 
+#include "app/window/autosave.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 
+#include <QActionGroup>
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -16,6 +18,7 @@ namespace {
 
 const QString geometryKey = "layout/window";
 const QString darkKey = "darkTheme";
+const QString tabsKey = "openTabs";
 
 } // namespace
 
@@ -42,10 +45,21 @@ MainWindow::MainWindow(Worker& worker, Device device)
     }
 }
 
+void MainWindow::resume()
+{
+    // Forgotten first, so that a file that brings the window down cannot do so at every launch.
+    const auto addresses = QSettings().value(tabsKey).toStringList();
+    QSettings().remove(tabsKey);
+    for (const auto& address : addresses) {
+        m_home->reopen(address);
+    }
+    offerRecovery(*m_workspace);
+}
+
 void MainWindow::addMenus(const RunActions& run)
 {
     auto* file = menuBar()->addMenu("&File");
-    file->addActions({m_open, run.save, run.saveAs, run.saveWeights});
+    file->addActions({m_open, run.save, run.saveAs, run.saveWeights, run.locateData});
     file->addSeparator();
     file->addAction("Close tab", Qt::CTRL | Qt::Key_W, this,
                     [this] { m_workspace->closeTab(m_workspace->currentIndex()); });
@@ -53,7 +67,9 @@ void MainWindow::addMenus(const RunActions& run)
     auto* edit = menuBar()->addMenu("&Edit");
     edit->addActions({run.undo, run.redo, run.copyCommands});
     edit->addAction("Paste cells as a table", QKeySequence::Paste, m_home, &Home::paste);
-    menuBar()->addMenu("&Run")->addActions({run.train, run.step, run.reset, run.compare});
+    auto* runMenu = menuBar()->addMenu("&Run");
+    runMenu->addActions({run.train, run.step, run.reset, run.compare});
+    addDevices(*runMenu);
     addViewMenu();
     menuBar()->addMenu("&Help")->addAction("About Vitrine", this, [this] {
         QMessageBox::about(
@@ -61,6 +77,25 @@ void MainWindow::addMenus(const RunActions& run)
             "Vitrine " VITRINE_VERSION "\nA studio for training small neural networks and "
             "seeing inside them.\n\nFree software under the GNU GPL, version 3 or later.");
     });
+}
+
+void MainWindow::addDevices(QMenu& menu)
+{
+    auto* group = new QActionGroup(this);
+    menu.addSeparator();
+    menu.setToolTipsVisible(true);
+    for (const auto& choice :
+         {std::pair("Compute on the CPU", Device::Cpu), {"Compute on a CUDA GPU", Device::Cuda}}) {
+        const auto device = choice.second;
+        auto* action =
+            menu.addAction(choice.first, this, [this, device] { m_workspace->setDevice(device); });
+        group->addAction(action);
+        action->setCheckable(true);
+        action->setChecked(device == m_workspace->device());
+        action->setEnabled(isAvailable(device));
+        action->setToolTip(isAvailable(device) ? "The open runs move there too"
+                                               : "This needs a GPU and a CUDA build of LibTorch");
+    }
 }
 
 void MainWindow::addViewMenu()
@@ -72,6 +107,7 @@ void MainWindow::addViewMenu()
     });
     dark->setCheckable(true);
     dark->setChecked(QSettings().value(darkKey).toBool());
+    view->addAction("Presentation mode", Qt::Key_F5, this, setPresenting)->setCheckable(true);
     view->addAction("Reset layout", this, [this] {
         QSettings().remove("layout");
         for (auto* page : m_workspace->runPages()) {
@@ -101,6 +137,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
     if (m_mayClose ||
         std::ranges::none_of(pages, [](auto* p) { return p->document().hasUnsavedWork(); })) {
         QSettings().setValue(geometryKey, saveGeometry());
+        QSettings().setValue(tabsKey, m_workspace->addresses());
         return;
     }
     event->ignore();

@@ -16,6 +16,9 @@ public:
     Workspace& workspace() const { return *m_workspace; }
     void open(const QString& path) { m_home->open(path); }
 
+    /// Brings back the tabs of the last launch, and offers any work that it left unsaved.
+    void resume();
+
 protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -24,6 +27,7 @@ protected:
 private:
     void addMenus(const RunActions& run);
     void addViewMenu();
+    void addDevices(QMenu& menu);
     void addTools(const RunActions& run);
 
     Workspace* m_workspace;

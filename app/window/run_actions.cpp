@@ -56,6 +56,16 @@ RunActions::RunActions(Workspace& workspace) : QObject(&workspace), m_workspace(
                                document.save(path, Contents::WeightsOnly);
                            });
         });
+    locateData = addOnRun(
+        "Locate data…", {}, {}, "Say where the run's data is now", [this](RunDocument& document) {
+            const auto move = std::bind_front(&RunDocument::moveData, &document);
+            const auto& spec = document.snapshot()->spec;
+            if (spec.data.kind == DataKind::Images || spec.settings.contains("model")) {
+                askForFolder(&m_workspace, "Locate the images", move);
+            } else {
+                askWhatToOpen(&m_workspace, "Locate the table", {}, move);
+            }
+        });
     copyCommands =
         addOnRun("Copy as commands", {}, {}, "Copy shell commands that make this run again",
                  [this](RunDocument& document) {
@@ -130,7 +140,7 @@ void RunActions::update()
     const auto* page = m_workspace.currentRun();
     const auto snapshot = page != nullptr ? page->document().snapshot() : nullptr;
     const QString noRun = "Open a run first";
-    for (auto* action : {step, reset, save, saveAs, saveWeights, copyCommands}) {
+    for (auto* action : {step, reset, save, saveAs, saveWeights, locateData, copyCommands}) {
         enable(action, snapshot != nullptr, noRun);
     }
     enable(undo, snapshot && snapshot->historyPlace > 0, "There is nothing to undo");

@@ -20,6 +20,7 @@ public:
     QAction* save;
     QAction* saveAs;
     QAction* saveWeights;
+    QAction* locateData;
     QAction* copyCommands;
     QAction* compare;
 

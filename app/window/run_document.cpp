@@ -4,16 +4,23 @@
 #include "core/base/stopwatch.h"
 
 #include <QFileInfo>
+#include <atomic>
 
 namespace vitrine {
 namespace {
 
-/// Drawing takes a core away from training, so the window hears of steps only this often.
-constexpr double secondsBetweenReports = 0.12;
+constexpr double secondsBetweenReports = 0.1;
+
+double threadSeconds()
+{
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
 
 } // namespace
 
-/// The half of a document that only the worker touches.
+/// The half of a document that lives on the worker.
 class RunDocument::Backend : public Job, public std::enable_shared_from_this<Backend> {
 public:
     Backend(Worker& worker, RunDocument* document) : m_worker(worker), m_document(document) {}
@@ -79,10 +86,21 @@ public:
     {
         bool more = false;
         attempt([&] { more = m_run->step(); });
-        if (more && m_sincePublished.seconds() > secondsBetweenReports) {
+        if (more && m_sincePublished.seconds() > m_pace) {
             publish();
         }
         return more;
+    }
+
+    /// On the window's thread, at each report. Drawing takes a core away from training, so the more
+    /// the last report cost to draw, the later the next one comes.
+    void notePace()
+    {
+        constexpr double shareForDrawing = 0.06;
+        constexpr double longest = 0.5;
+        const double now = threadSeconds();
+        const double cost = now - std::exchange(m_lastDrawn, now);
+        m_pace = std::clamp(cost / shareForDrawing, secondsBetweenReports / 2, longest);
     }
 
     void moveInQueue(int place) override
@@ -131,6 +149,8 @@ private:
     std::unique_ptr<Run> m_run;
     int m_place = notQueued;
     Stopwatch m_sincePublished;
+    std::atomic<double> m_pace = secondsBetweenReports;
+    double m_lastDrawn = 0;
 };
 
 RunDocument::RunDocument(Worker& worker, Opener open, QString title, QString path)
@@ -166,6 +186,7 @@ void RunDocument::change(std::function<void(Run&)> action)
 void RunDocument::receive(std::shared_ptr<const Snapshot> snapshot, int place)
 {
     const bool first = !m_snapshot;
+    m_backend->notePace();
     m_snapshot = std::move(snapshot);
     m_place = place;
     if (first) {
@@ -229,6 +250,11 @@ void RunDocument::moveTo(Device device)
         run.moveTo(device);
         return Reply();
     });
+}
+
+void RunDocument::moveData(const QString& path)
+{
+    change([typed = path.toStdString()](Run& run) { run.moveData(dataAt(typed).source); });
 }
 
 void RunDocument::reset()

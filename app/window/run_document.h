@@ -39,6 +39,7 @@ public:
     /// The worker has nothing left to do for this run.
     bool isIdle() const { return m_pending == 0 && !isQueued(); }
     bool hasUnsavedWork() const;
+    void markUnsaved() { m_savedRevision.reset(); }
     QString activity() const;
 
     void toggleTraining();
@@ -47,6 +48,7 @@ public:
     /// Served between two training steps.
     void apply(const Command& command);
     void moveTo(Device device);
+    void moveData(const QString& path);
     /// These pause training first.
     void reset();
     void goTo(int historyPlace);
@@ -97,7 +99,7 @@ private:
     std::shared_ptr<const Snapshot> m_snapshot;
     int m_place = Job::notQueued;
     int m_pending = 0;
-    std::uint64_t m_savedRevision = 0;
+    std::optional<std::uint64_t> m_savedRevision;
 };
 
 } // namespace vitrine

@@ -124,8 +124,7 @@ void openTable(Workspace& workspace, const DataSpec& data)
 {
     const bool typed = isFormulaSource(data.source);
     workspace.addPage(new TablePage(workspace, data), "table",
-                      typed ? "Formula data" : qt(sourceTitle(data.source)),
-                      typed ? "" : qt(data.source));
+                      typed ? "Formula data" : qt(sourceTitle(data.source)), qt(data.source));
 }
 
 } // namespace vitrine

@@ -1,6 +1,7 @@
 #include "app/window/workspace.h"
 
 #include "app/presenters/presenters.h"
+#include "app/window/autosave.h"
 #include "app/window/comparison_page.h"
 #include "app/window/file_dialogs.h"
 #include "widgets/common/labels.h"
@@ -38,9 +39,9 @@ void Workspace::setDevice(Device device)
 }
 
 void Workspace::addPage(QWidget* page, const QString& iconName, const QString& title,
-                        const QString& file)
+                        const QString& address)
 {
-    page->setWindowFilePath(file);
+    page->setWindowFilePath(address);
     setCurrentIndex(addTab(page, icon(iconName), asMenuText(title)));
 }
 
@@ -63,7 +64,7 @@ RunPage& Workspace::openRun(const QString& path)
                   file.completeBaseName(), file.absoluteFilePath());
 }
 
-RunPage& Workspace::openBundled(const QString& resource, const QString& title)
+RunPage& Workspace::openBundled(const QString& resource)
 {
     const auto open = [resource](Device device) {
         const std::unique_ptr<QTemporaryFile> copy(QTemporaryFile::createNativeFile(resource));
@@ -73,16 +74,30 @@ RunPage& Workspace::openBundled(const QString& resource, const QString& title)
         }
         return std::make_unique<Run>(Path(copy->fileName().toStdString()), device);
     };
-    return addRun(open, title);
+    const auto name = QFileInfo(resource).baseName();
+    auto& page = addRun(open, name.left(1).toUpper() + name.mid(1));
+    page.setWindowFilePath(resource);
+    return page;
+}
+
+void Workspace::recover(const std::shared_ptr<RecoveryFile>& file)
+{
+    const auto open = [path = file->path()](Device device) {
+        return std::make_unique<Run>(path, device);
+    };
+    auto* document = &addRun(open, file->title(), {}, file).document();
+    connect(document, &RunDocument::opened, document, &RunDocument::markUnsaved);
 }
 
 RunPage& Workspace::addRun(const std::function<std::unique_ptr<Run>(Device)>& open,
-                           const QString& title, const QString& path)
+                           const QString& title, const QString& path,
+                           std::shared_ptr<RecoveryFile> recovered)
 {
     auto* page = new RunPage(
         std::make_unique<RunDocument>(m_worker, std::bind_front(open, m_device), title, path));
     auto* document = &page->document();
     present(*page);
+    new Autosave(*page, m_worker, std::move(recovered));
     setCurrentIndex(addTab(page, asMenuText(title)));
     connect(document, &RunDocument::changed, this, [this, page] {
         labelTab(*page);
@@ -152,15 +167,16 @@ QList<RunDocument*> Workspace::currentDocuments() const
     return currentRun() != nullptr ? QList{&currentRun()->document()} : QList<RunDocument*>();
 }
 
-QStringList Workspace::openFiles() const
+QStringList Workspace::addresses() const
 {
-    QStringList files;
+    QStringList found;
     for (int i = 0; i < count(); ++i) {
         const auto* run = qobject_cast<RunPage*>(widget(i));
-        files.append(run != nullptr ? run->document().path() : widget(i)->windowFilePath());
+        const auto file = run != nullptr ? run->document().path() : QString();
+        found.append(file.isEmpty() ? widget(i)->windowFilePath() : file);
     }
-    files.removeAll(QString());
-    return files;
+    found.removeAll(QString());
+    return found;
 }
 
 void Workspace::save(RunDocument& document, bool rename, const std::function<void()>& then)

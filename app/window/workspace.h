@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/io/recovery_file.h"
 #include "app/window/run_page.h"
 
 #include <QTabWidget>
@@ -19,18 +20,19 @@ public:
     /// Moves the open runs there too.
     void setDevice(Device device);
 
-    /// A tab that is not a run. `file`, if there is one, is what opens it again.
+    /// A tab that is not a run. `address`, if there is one, is what Home::reopen() takes for it.
     void addPage(QWidget* page, const QString& iconName, const QString& title,
-                 const QString& file = {});
+                 const QString& address = {});
 
     /// `open` runs on the worker. `path` is empty for a run that has no file yet.
     RunPage& addRun(const std::function<std::unique_ptr<Run>(Device)>& open, const QString& title,
-                    const QString& path = {});
+                    const QString& path = {}, std::shared_ptr<RecoveryFile> recovered = {});
+    void recover(const std::shared_ptr<RecoveryFile>& file);
     RunPage& newRun(const RunSpec& spec, const QString& title);
     /// A file that is open already is brought to the front.
     RunPage& openRun(const QString& path);
     /// A model in the program's resources. It opens as a run without a file.
-    RunPage& openBundled(const QString& resource, const QString& title);
+    RunPage& openBundled(const QString& resource);
     void compare(const QList<RunDocument*>& documents, const QString& title,
                  const QString& explanation);
 
@@ -39,8 +41,8 @@ public:
     RunPage* currentRun() const;
     /// The current run, or the runs of the current comparison.
     QList<RunDocument*> currentDocuments() const;
-    /// The files behind the tabs, in order.
-    QStringList openFiles() const;
+    /// Of the tabs that can be opened again, in order.
+    QStringList addresses() const;
 
     /// Asks for a name if the run has no file yet, or if `rename` is set.
     void save(RunDocument& document, bool rename, const std::function<void()>& then = {});

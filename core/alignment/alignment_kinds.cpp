@@ -70,8 +70,7 @@ std::unique_ptr<Model> alignEmbedding(ModelSetup setup, const ModelState* saved)
     const int items =
         std::max(itemsNamedIn(parts.judgements), static_cast<int>(parts.names.size()));
     requireNames(parts, setup, items);
-    parts.representation =
-        makeEmbedding(setup, items, UsedItems(parts.judgements.train).items, saved);
+    parts.representation = makeEmbedding(setup, items, UsedItems(parts.judgements.train), saved);
     return std::make_unique<AlignmentModel>(std::move(setup), std::move(parts), saved);
 }
 
@@ -195,9 +194,9 @@ const ModelKind& embeddingAlignmentKind()
 {
     static const ModelKind kind{
         DataKind::Table,
-        joined({alignmentSettings("0.03", "8192", "1"),
+        joined({alignmentSettings("0.03", "8192", "0.33"),
                 {{"dimensions", "Dimensions", "How many features each item gets.",
-                  SettingSpec::Type::Integer, "64", 1, maxWidth}}}),
+                  SettingSpec::Type::Integer, "96", 1, maxWidth}}}),
         alignEmbedding};
     return kind;
 }
@@ -207,7 +206,7 @@ const ModelKind& featureAlignmentKind()
     static const ModelKind kind{
         DataKind::Table,
         joined(
-            {alignmentSettings("0.005", "8192", "30"),
+            {alignmentSettings("0.005", "8192", "1"),
              {fileSetting("features", "Features", "A table or .npy with a row for each item.")}}),
         alignFeatures};
     return kind;
@@ -219,7 +218,10 @@ const ModelKind& classifierAlignmentKind()
         DataKind::Table,
         joined({alignmentSettings("0.002", "128", "10"),
                 {fileSetting("model", "Classifier",
-                             "The run to fine-tune. Without one, conv-kan is trained first.")}}),
+                             "The run to fine-tune. Without one, conv-kan is trained first."),
+                 {"classes_weight", "Weight of classes",
+                  "How much classifying counts, beside agreeing.", SettingSpec::Type::Number, "5",
+                  0, 1e6, SettingSpec::Live}}}),
         alignClassifier};
     return kind;
 }

@@ -110,7 +110,8 @@ StepResult AlignmentModel::trainStep(const StepPlace& place)
     const auto loss = -logits.t().contiguous().log_softmax(0)[0].mean();
     auto total = loss + representation().strain() *
                             (settings().number("anchor") / static_cast<double>(train.size()));
-    if (const auto other = m_parts.representation->otherLoss(place.step); other.defined()) {
+    if (const auto other = m_parts.representation->otherLoss(settings(), place.step);
+        other.defined()) {
         total = total + other;
     }
     total.backward();

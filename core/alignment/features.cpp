@@ -23,16 +23,14 @@ Features featuresOf(const Table& table, std::vector<std::string>& notes)
     Features features;
     std::vector<const Column*> numeric;
     for (const auto& column : table.columns) {
-        if (!column.problem.empty()) {
-            throw Error("{}: {}", table.name, column.problem);
-        }
         if (column.hasLabels() && features.names.empty()) {
             for (const double label : column.values) {
                 features.names.push_back(std::isnan(label) ? ""
                                                            : column.labels[std::lround(label)]);
             }
-        } else if (column.kind == ColumnKind::Number && column.leftOutBecause.empty() &&
-                   !countsUp(column.values, 0) && !countsUp(column.values, 1)) {
+        } else if (column.kind == ColumnKind::Number && column.problem.empty() &&
+                   column.leftOutBecause.empty() && !countsUp(column.values, 0) &&
+                   !countsUp(column.values, 1)) {
             numeric.push_back(&column);
         } else {
             notes.push_back(fmt::format("The column {} is not used as a feature.", column.name));

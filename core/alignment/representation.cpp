@@ -10,19 +10,19 @@ Tensor rowsOf(const Tensor& matrix, std::span<const int> items)
 
 class Embedding : public Representation {
 public:
-    Embedding(const ModelSetup& setup, int items, const std::vector<int>& judged,
-              const ModelState* saved)
+    Embedding(const ModelSetup& setup, int items, const UsedItems& judged, const ModelState* saved)
         : m_rowOf(items, 0)
     {
         const int dimensions = setup.settings.integer("dimensions");
-        requireMemory(40.0 * judged.size() * dimensions, "This embedding");
-        for (int i = 0; i < std::ssize(judged); ++i) {
-            m_rowOf[judged[i]] = i + 1;
+        requireMemory(40.0 * judged.items.size() * dimensions, "This embedding");
+        for (int i = 0; i < std::ssize(judged.items); ++i) {
+            m_rowOf[judged.items[i]] = i + 1;
         }
         const auto generator = torchGenerator(randomFor(setup.seed, Stream::Weights));
-        m_start = (0.2 * at::rand({std::ssize(judged) + 1, dimensions}, generator))
+        m_start = (0.2 * at::rand({std::ssize(judged.items) + 1, dimensions}, generator))
                       .to(torchDevice(setup.device));
         m_start[0].zero_();
+        m_firmness = (toIndices(judged.places) + 1).bincount().sqrt().to(m_start.options());
         m_rows = saved != nullptr
                      ? savedTensor(saved->arrays, name, m_start.sizes()).to(m_start.options())
                      : m_start.clone();
@@ -36,7 +36,9 @@ public:
     }
     int itemCount() const override { return static_cast<int>(m_rowOf.size()); }
     NamedTensors parameters() const override { return {{name, m_rows}}; }
-    Tensor strain() const override { return m_rows.square().sum(); }
+    /// The noise in an item's gradient grows as the root of its number of judgements. Weights that
+    /// grow alike suit any amount of data, where a fixed one would flatten a small set to zero.
+    Tensor strain() const override { return m_rows.square().sum(1).dot(m_firmness); }
     bool hasOwnUnits() const override { return false; }
     void afterStep() override { m_rows.detach().relu_(); }
     void save(ModelState& state) const override { store(state.arrays, parameters()); }
@@ -53,6 +55,7 @@ private:
 
     std::vector<int> m_rowOf; ///< row 0 stands for every item that was not judged
     Tensor m_start;
+    Tensor m_firmness;
     Tensor m_rows;
 };
 
@@ -76,7 +79,8 @@ public:
     Tensor atStart(std::span<const int> items) const override { return rowsOf(m_features, items); }
     int itemCount() const override { return static_cast<int>(m_features.size(0)); }
     NamedTensors parameters() const override { return {{name, m_change}}; }
-    Tensor strain() const override { return m_change.square().sum(); }
+    /// As a prior, this lets each entry vary by about 1 / √features.
+    Tensor strain() const override { return m_change.square().sum() * m_change.size(0); }
 
     void save(ModelState& state) const override
     {
@@ -93,8 +97,7 @@ private:
 } // namespace
 
 std::unique_ptr<Representation> makeEmbedding(const ModelSetup& setup, int items,
-                                              const std::vector<int>& judged,
-                                              const ModelState* saved)
+                                              const UsedItems& judged, const ModelState* saved)
 {
     return std::make_unique<Embedding>(setup, items, judged, saved);
 }

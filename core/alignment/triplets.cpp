@@ -146,17 +146,18 @@ std::string tripletsText(std::span<const Triplet> triplets)
 
 std::optional<double> majorityCeiling(std::span<const Triplet> triplets)
 {
-    double agreeing = 0;
-    bool repeated = false;
+    double shares = 0;
+    std::size_t groups = 0;
     forRepeats(triplets, [&](std::span<const Triplet> group) {
         std::ptrdiff_t most = 0;
         for (const int item : group.front()) {
             most = std::max(most, std::ranges::count(group, item, [](auto& t) { return t[2]; }));
         }
-        agreeing += static_cast<double>(most);
-        repeated |= group.size() > 1;
+        shares += static_cast<double>(most) / static_cast<double>(group.size());
+        ++groups;
     });
-    return repeated ? std::optional(agreeing / static_cast<double>(triplets.size())) : std::nullopt;
+    return groups < triplets.size() ? std::optional(shares / static_cast<double>(groups))
+                                    : std::nullopt;
 }
 
 UsedItems::UsedItems(std::span<const Triplet> triplets)

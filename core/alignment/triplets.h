@@ -26,7 +26,7 @@ struct ItemRange {
 Triplets readTriplets(const Path& path, const ItemRange& items = {});
 std::string tripletsText(std::span<const Triplet> triplets);
 
-/// The agreement of always siding with the majority; nothing if no three items come up twice.
+/// The majority's share, averaged over each three items that were judged; nothing if none repeat.
 std::optional<double> majorityCeiling(std::span<const Triplet> triplets);
 
 /// The items that triplets name, and the triplets as places in that list.

@@ -85,6 +85,11 @@ Tensor TunedClassifier::strain() const
     return (flat(*m_now) - flat(*m_start).detach()).square().sum();
 }
 
+Tensor TunedClassifier::otherLoss(const Settings& settings, std::int64_t step)
+{
+    return settings.number("classes_weight") * m_now->lossAt(step);
+}
+
 void TunedClassifier::save(ModelState& state) const
 {
     state.structure["classifier_spec"] = specToJson(m_spec);

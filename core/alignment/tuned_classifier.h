@@ -20,7 +20,7 @@ public:
     const ImageSet* images() const override { return &m_now->images().set(); }
     NamedTensors parameters() const override { return m_now->parameters(); }
     Tensor strain() const override;
-    Tensor otherLoss(std::int64_t step) override { return m_now->lossAt(step); }
+    Tensor otherLoss(const Settings& settings, std::int64_t step) override;
     Scores otherScores() const override { return m_now->scores(); }
     void save(ModelState& state) const override;
 

@@ -1,5 +1,6 @@
 #include "core/attention/attention.h"
 
+#include "core/attention/flash_kernel.h"
 #include "core/nn/autograd.h"
 
 namespace vitrine {
@@ -70,6 +71,18 @@ Tensor attentionMaps(const Tensor& q, const Tensor& k)
 }
 
 Tensor fusedAttention(const Tensor& q, const Tensor& k, const Tensor& v)
+{
+    if (!suitsKernels(q) || q.requires_grad() || k.requires_grad() || v.requires_grad()) {
+        return torchFusedAttention(q, k, v);
+    }
+    const auto queries = q.transpose(1, 2).contiguous();
+    const auto output = at::empty_like(queries);
+    attend({q.size(0), q.size(1), q.size(2), k.size(2), q.size(3), dataOf(queries),
+            dataOf(k.contiguous()), dataOf(v.contiguous()), dataOf(output)});
+    return output.transpose(1, 2);
+}
+
+Tensor torchFusedAttention(const Tensor& q, const Tensor& k, const Tensor& v)
 {
     // CUDA's fused kernels take head sizes in multiples of 8, and zeros change no product.
     const auto size = q.size(3);

@@ -14,8 +14,10 @@ Tensor mergeHeads(const Tensor& x);
 Tensor attentionScores(const Tensor& q, const Tensor& k);
 /// The softmax of those over the keys, in place unless a gradient needs both.
 Tensor attentionMaps(const Tensor& q, const Tensor& k);
-/// attentionMaps(q, k) V, a block at a time, so that the maps are never held.
+/// attentionMaps(q, k) V, a block at a time, so that the maps are never held. LibTorch does it,
+/// except for inference on a CPU, where a kernel of our own is faster.
 Tensor fusedAttention(const Tensor& q, const Tensor& k, const Tensor& v);
+Tensor torchFusedAttention(const Tensor& q, const Tensor& k, const Tensor& v);
 
 /// Linear attention (Shen et al. 2021) takes the softmax of each query over its features and of
 /// each key feature over the positions. Its output is Q (Kᵀ V), and nothing is length × length.

@@ -1,5 +1,6 @@
 #include "core/classifier/classifier_model.h"
 
+#include "core/nn/cross_entropy.h"
 #include "core/numeric/statistics.h"
 
 namespace vitrine {
@@ -64,8 +65,7 @@ Tensor ClassifierModel::lastHidden(const Images& images) const
 Tensor ClassifierModel::lossAt(std::int64_t step)
 {
     const auto batch = m_images.set().train.subset(m_batches.rowsAt(step));
-    return at::cross_entropy_loss(m_head->forward(stemOutput(batch)),
-                                  toIndices(batch.labels).to(options().device()));
+    return crossEntropy(m_head->forward(stemOutput(batch)), batch.labels);
 }
 
 std::vector<int> ClassifierModel::widths() const
@@ -104,10 +104,10 @@ std::int64_t ClassifierModel::stepsBetweenScores() const
 StepResult ClassifierModel::trainStep(const StepPlace& place)
 {
     const auto batch = m_images.set().train.subset(m_batches.rowsAt(place.step));
-    const auto labels = toIndices(batch.labels).to(options().device());
+
     const auto [logits, penalty] =
         m_head->forwardToTrain(stemOutput(batch), settings(), place.step);
-    const auto loss = at::cross_entropy_loss(logits, labels);
+    const auto loss = crossEntropy(logits, batch.labels);
     (penalty.defined() ? loss + penalty : loss).backward();
     m_optimiser->step(settings().number("lr") * place.rateFactor);
 

@@ -142,28 +142,32 @@ std::shared_ptr<const ImageSet> loadImageSet(const std::string& source, ImageSha
         });
     }
 
+    auto key = source;
+    for (const auto& file : idxFilesIn(folder)) {
+        key += fileStamp(file);
+    }
+    return cache.get(key, [&] { return readIdxSet(source); });
+}
+
+ImageSet readIdxSet(const std::string& source)
+{
+    const auto builtIn = findBuiltInSet(source);
+    const Path folder = builtIn ? builtIn->folder : Path(source);
     const std::array files{
         findIdxFile(folder, "train", "images"), findIdxFile(folder, "train", "labels"),
         findIdxFile(folder, "t10k", "images"), findIdxFile(folder, "t10k", "labels")};
-
-    auto key = source;
-    for (const auto& file : files) {
-        key += fileStamp(file);
+    const auto train = readIdx(files[0], files[1]);
+    auto test = readIdx(files[2], files[3]);
+    if (train.shape != test.shape) {
+        throw Error("The images in {} and {} differ in size.", files[0].string(),
+                    files[2].string());
     }
-    return cache.get(key, [&] {
-        const auto train = readIdx(files[0], files[1]);
-        auto test = readIdx(files[2], files[3]);
-        if (train.shape != test.shape) {
-            throw Error("The images in {} and {} differ in size.", files[0].string(),
-                        files[2].string());
-        }
-        if (train.count() < minImages) {
-            throw Error("{} holds {} images, and training needs at least {}.", files[0].string(),
-                        train.count(), minImages);
-        }
-        return assemble(train, std::move(test),
-                        builtIn ? builtIn->classes : std::vector<std::string>());
-    });
+    if (train.count() < minImages) {
+        throw Error("{} holds {} images, and training needs at least {}.", files[0].string(),
+                    train.count(), minImages);
+    }
+    return assemble(train, std::move(test),
+                    builtIn ? builtIn->classes : std::vector<std::string>());
 }
 
 } // namespace vitrine

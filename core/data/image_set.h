@@ -37,6 +37,9 @@ struct ImageSet {
 std::shared_ptr<const ImageSet> loadImageSet(const std::string& source,
                                              ImageShape shape = {0, 0, 0});
 
+/// Reads a set of IDX files afresh.
+ImageSet readIdxSet(const std::string& source);
+
 /// Whether `source` is a folder without IDX files.
 bool isPictureFolder(const std::string& source);
 

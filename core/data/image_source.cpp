@@ -57,7 +57,7 @@ const std::shared_ptr<const ImageSet>& ImageSource::shared() const
             found.shape != m_facts.shape || found.trainCount != m_facts.trainCount ||
             found.classCount() != m_facts.classCount()) {
             throw Error("The images in {} are not the ones that this run was trained on. Name the "
-                        "originals with --data, or train a new run.",
+                        "originals with --data or File › Locate data, or train a new run.",
                         m_data.source);
         }
         m_set = std::move(set);

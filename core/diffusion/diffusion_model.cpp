@@ -52,10 +52,14 @@ DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDe
     m_muon = std::make_unique<Muon>(forMuon, arraysOf(saved));
 }
 
-DiffusionModel::Network DiffusionModel::build(const Arrays* saved, const std::string& prefix) const
+DiffusionModel::Network DiffusionModel::build(const Arrays* saved, const std::string& prefix,
+                                              bool frozen) const
 {
     Weights weights(saved, randomFor(setup().seed, Stream::Weights),
                     at::device(torchDevice(setup().device)).dtype(at::kFloat), prefix);
+    if (frozen) {
+        weights.freeze();
+    }
     auto denoiser = m_makeDenoiser(weights, settings(), imageFacts());
     return {std::move(denoiser), weights.parameters(), weights.statistics()};
 }
@@ -233,8 +237,8 @@ SampleRequest DiffusionModel::quickRequest(int count) const
 std::unique_ptr<Generation> DiffusionModel::generate(const SampleRequest& request) const
 {
     const auto weights = state(Contents::WeightsOnly);
-    return std::make_unique<ReverseProcess>(samplingModel(build(&weights.arrays, "").denoiser),
-                                            request);
+    return std::make_unique<ReverseProcess>(
+        samplingModel(build(&weights.arrays, "", /*frozen=*/true).denoiser), request);
 }
 
 Images DiffusionModel::preview() const

@@ -50,7 +50,7 @@ private:
         NamedTensors statistics;
     };
 
-    Network build(const Arrays* saved, const std::string& prefix) const;
+    Network build(const Arrays* saved, const std::string& prefix, bool frozen = false) const;
     SamplingModel samplingModel(std::shared_ptr<const Denoiser> denoiser) const;
     /// The mean squared error on the images, each noised to its timestep.
     Tensor lossOn(const Denoiser& denoiser, const Images& images, const std::vector<int>& timesteps,

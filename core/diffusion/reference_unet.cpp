@@ -11,16 +11,35 @@ namespace {
 
 constexpr int embeddingWidth = 1024;
 
-Tensor kernel(Weights& weights, const std::string& name, int outputs, int inputs, int side)
+Weights::Derived kernel3x3(Weights& weights, const std::string& name, int outputs, int inputs)
 {
-    return layerWeight(weights, name, {outputs, inputs, side, side});
+    return weights.derived([weight = layerWeight(weights, name, {outputs, inputs, 3, 3})] {
+        return weight.permute({2, 3, 1, 0}).contiguous();
+    });
+}
+
+Weights::Derived kernel4x4(Weights& weights, const std::string& name, int channels)
+{
+    return weights.derived([weight = layerWeight(weights, name, {channels, channels, 4, 4})] {
+        return weight.contiguous(at::MemoryFormat::ChannelsLast);
+    });
+}
+
+Tensor halveSides(const Tensor& x, const Weights::Derived& weight)
+{
+    return at::conv2d(x.permute({0, 3, 1, 2}), weight(), {}, 2, 1).permute({0, 2, 3, 1});
+}
+
+Tensor doubleSides(const Tensor& x, const Weights::Derived& weight)
+{
+    return at::conv_transpose2d(x.permute({0, 3, 1, 2}), weight(), {}, 2, 1).permute({0, 2, 3, 1});
 }
 
 struct Block {
     Block(Weights& weights, const std::string& name, int inputs, int outputs)
-        : entry(kernel(weights, name + ".conv1", outputs, inputs, 3)),
+        : entry(kernel3x3(weights, name + ".conv1", outputs, inputs)),
           first(weights, name + ".feat.0", outputs),
-          inner(kernel(weights, name + ".feat.2", outputs, outputs, 3)),
+          inner(kernel3x3(weights, name + ".feat.2", outputs, outputs)),
           second(weights, name + ".feat.3", outputs)
     {
     }
@@ -28,17 +47,14 @@ struct Block {
     /// `shift`, [batch, outputs], is added to every pixel of the result, if there is one.
     Tensor operator()(const Tensor& x, const Tensor& shift, bool training) const
     {
-        const auto convolve = [](const Tensor& image, const Tensor& weight) {
-            return convolve3x3(image, weight.permute({2, 3, 1, 0}), {});
-        };
-        const auto h = convolve(x, entry);
-        return leakyBatchNorm(convolve(leakyBatchNorm(h, first, training), inner), second, training,
-                              h, shift);
+        const auto h = convolve3x3(x, entry(), {});
+        return leakyBatchNorm(convolve3x3(leakyBatchNorm(h, first, training), inner(), {}), second,
+                              training, h, shift);
     }
 
-    Tensor entry;
+    Weights::Derived entry;
     BatchNorm first;
-    Tensor inner;
+    Weights::Derived inner;
     BatchNorm second;
 };
 
@@ -50,8 +66,8 @@ public:
                    {weights, "block3", 128, 128},
                    {weights, "block4", 256, 64},
                    {weights, "block5", 128, channels}},
-          m_down{kernel(weights, "down1", 64, 64, 4), kernel(weights, "down2", 128, 128, 4)},
-          m_up{kernel(weights, "up1", 128, 128, 4), kernel(weights, "up2", 64, 64, 4)},
+          m_down{kernel4x4(weights, "down1", 64), kernel4x4(weights, "down2", 128)},
+          m_up{kernel4x4(weights, "up1", 128), kernel4x4(weights, "up2", 64)},
           m_out(weights, "out", channels, channels, 1, Linear::Stored::AsConvolution)
     {
         const UnetAttention attention(weights, settings, classes);
@@ -65,9 +81,12 @@ public:
             }
             if (settings.flag("conditional") && !attention.carriesClass()) {
                 const auto name = fmt::format("label_emb{}", i + 1);
-                m_labelTables.push_back(
-                    weights.normal(name + ".lemb.weight", {classes, embeddingWidth}, 1));
-                m_labels.emplace_back(weights, name + ".linear", embeddingWidth, labelWidths[i]);
+                const auto table =
+                    weights.normal(name + ".lemb.weight", {classes, embeddingWidth}, 1);
+                const Linear project(weights, name + ".linear", embeddingWidth, labelWidths[i]);
+                // The row that is added stands for any class.
+                m_labels.push_back(weights.derived(
+                    [=] { return project(at::constant_pad_nd(table, {0, 0, 0, 1})); }));
             }
         }
     }
@@ -77,11 +96,7 @@ public:
         const auto waves = sinusoids(input.timesteps, embeddingWidth);
         const auto time = [&](int i) { return m_times.empty() ? Tensor() : m_times[i](waves); };
         const auto label = [&](int i) {
-            if (m_labels.empty()) {
-                return Tensor();
-            }
-            const auto withAnyClass = at::constant_pad_nd(m_labelTables[i], {0, 0, 0, 1});
-            return m_labels[i](withAnyClass).index_select(0, input.labels);
+            return m_labels.empty() ? Tensor() : m_labels[i]().index_select(0, input.labels);
         };
         const auto both = [](const Tensor& a, const Tensor& b) {
             return !a.defined() ? b : b.defined() ? a + b : a;
@@ -111,13 +126,12 @@ public:
 
 private:
     std::vector<Block> m_blocks;
-    std::array<Tensor, 2> m_down;
-    std::array<Tensor, 2> m_up;
+    std::array<Weights::Derived, 2> m_down;
+    std::array<Weights::Derived, 2> m_up;
     Linear m_out;
     UnetAttention::Layer m_attention;
     std::vector<Linear> m_times;
-    std::vector<Tensor> m_labelTables;
-    std::vector<Linear> m_labels;
+    std::vector<Weights::Derived> m_labels;
 };
 
 } // namespace

@@ -58,16 +58,22 @@ Tensor ReverseProcess::guidedOutput(const Tensor& noisy, const Tensor& labels) c
 const Estimate& ReverseProcess::estimate()
 {
     if (!m_estimate) {
-        // Batches of this many pixels keep their activations in the cache.
+        // On a CPU each thread takes whole images, so none waits for another between layers.
+        const auto count = m_noisy.size(0);
+        const int threads =
+            m_model.device.is_cpu() && count >= 4 * threadCount() ? threadCount() : 1;
+        const auto pixelsAtOnce = m_model.device.is_cpu() ? 12'500 : 1'000'000; // for the cache
         const auto batch =
-            std::max<std::int64_t>(4, (m_model.device.is_cpu() ? 25'000 : 1'000'000) /
-                                          (m_noisy.size(1) * m_noisy.size(2)));
-        const at::NoGradGuard noGrad;
-        auto outputs = m_noisy.split(batch);
-        const auto labels = m_labels.split(batch);
-        for (std::size_t i = 0; i < outputs.size(); ++i) {
-            outputs[i] = guidedOutput(outputs[i], labels[i]);
-        }
+            std::max<std::int64_t>(4, pixelsAtOnce / (m_noisy.size(1) * m_noisy.size(2)));
+        const auto parts = threads * ((count - 1) / (threads * batch) + 1);
+        auto outputs = m_noisy.tensor_split(parts);
+        const auto labels = m_labels.tensor_split(parts);
+        parallelFor(parts, parts / threads, [&](std::int64_t begin, std::int64_t end) {
+            const at::NoGradGuard noGrad;
+            for (auto i = begin; i < end; ++i) {
+                outputs[i] = guidedOutput(outputs[i], labels[i]);
+            }
+        });
         const double alphaBar = m_model.schedule.alphaBar(timestep(m_taken));
         m_estimate.emplace(m_model.prediction, at::cat(outputs), m_noisy, alphaBar);
         if (const auto scale = m_model.denoiser->pixelScale(); m_model.clips) {

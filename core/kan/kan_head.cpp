@@ -17,7 +17,9 @@ struct ApplyFunctions : torch::autograd::Function<ApplyFunctions> {
             for (int e = 0; e < values.columns; ++e) {
                 const auto tangent = (*(*functions)[e])(values(r, e));
                 values(r, e) = tangent.value;
-                slopes(r, e) = tangent.slope;
+                // One row beside a pole would swamp Adam's memory of the gradient's size.
+                constexpr double steepest = 1e6;
+                slopes(r, e) = std::clamp(tangent.slope, -steepest, steepest);
             }
         }
         context->saved_data["slopes"] = toTensor(slopes).to(u.options());

@@ -10,10 +10,13 @@
 #include "core/nn/simd_inl.h"
 
 #include <algorithm>
+#include <type_traits>
 #include <vector>
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
+
+using Cubic = std::integral_constant<int, 3>;
 
 /// The live basis functions of one input at a block of points, one point to a lane.
 /// `Order` is int, or an integral constant that lets the compiler unroll every loop.
@@ -60,6 +63,8 @@ public:
         std::fill(m_x + count, m_x + paddedToLanes<T>(count), T(0));
         for (int p = 0; p < count; p += lanes<T>()) {
             evaluateSplines<WithSlopes>(p);
+        }
+        for (int p = 0; p < count; p += lanes<T>()) {
             evaluateBase<WithSlopes>(p);
         }
     }
@@ -100,11 +105,14 @@ private:
         hn::Store(cells, di, cell + p);
 
         V knots[2 * maxSplineOrder];
+        HWY_UNROLL(6)
         for (int m = 0; m < 2 * k; ++m) {
             knots[m] = knotsAt(m + 1, cells);
         }
-        V values[maxSplineOrder + 1] = {hn::Set(d, 1)};
-        V shares[maxSplineOrder + 2] = {};
+        V values[maxSplineOrder + 1];
+        V shares[maxSplineOrder + 2];
+        values[0] = hn::Set(d, 1);
+        shares[0] = shares[k + 1] = hn::Zero(d);
         HWY_UNROLL(3)
         for (int degree = 1; degree <= k; ++degree) {
             V carried = hn::Zero(d);
@@ -120,6 +128,7 @@ private:
         }
 
         const auto inside = hn::And(hn::Ge(x, low), hn::Lt(x, high));
+        HWY_UNROLL(4)
         for (int r = 0; r <= k; ++r) {
             const V rise =
                 hn::Mul(hn::Set(d, static_cast<T>(k)), hn::Sub(shares[r], shares[r + 1]));

@@ -1,6 +1,7 @@
 #include "core/kan/spline_kernel.h"
 
 #include "core/base/compute.h"
+#include "core/kan/coarse_spline_kernel.h"
 
 #include <type_traits>
 
@@ -9,110 +10,28 @@
 #include <hwy/foreach_target.h>
 
 #include "core/kan/spline_basis_inl.h"
+#include "core/kan/spline_edges_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
 namespace {
-
-using Cubic = std::integral_constant<int, 3>;
 
 /// Below this many vector operations, a second thread costs more than it saves.
 constexpr std::int64_t workPerThread = 3000;
 
 enum class Tally { None, Magnitude, Moments };
 
-/// Rows of whole vectors, one lane to an output.
+/// Row order + j belongs to basis function j; the `order` rows of zeros on each side stand for the
+/// functions that the tails lack. The last row belongs to the base function.
 template <class T>
-class Rows {
-public:
-    Rows(int rows, int outputs)
-        : m_outputs(outputs), m_width(paddedToLanes<T>(outputs)),
-          m_values(std::size_t(rows) * m_width)
+struct EdgeTable : Rows<T>, EdgeRows<T> {
+    explicit EdgeTable(const SplineLayerView<T>& view)
+        : Rows<T>(baseRowOf(view.shape) + 1, view.outputs),
+          EdgeRows<T>{view, (*this)[view.shape.order], (*this)[baseRowOf(view.shape)]}
     {
     }
-
-    int width() const { return m_width; }
-    T* operator[](std::ptrdiff_t row) { return m_values.data() + row * m_width; }
-    void clear() { std::fill(m_values.begin(), m_values.end(), T(0)); }
-
-    void load(const T* source, int rows, T scale = 1)
-    {
-        for (int r = 0; r < rows; ++r, source += m_outputs) {
-            std::transform(source, source + m_outputs, (*this)[r], [=](T v) { return v * scale; });
-        }
-    }
-
-private:
-    int m_outputs;
-    int m_width;
-    hwy::AlignedVector<T> m_values;
-};
-
-/// One input's edges with their scales multiplied in. Row order + j belongs to basis function j;
-/// the `order` rows of zeros on each side stand for the functions that the tails lack. The last row
-/// belongs to the base function.
-template <class T>
-class EdgeTable : public Rows<T> {
-public:
-    explicit EdgeTable(const SplineLayerView<T>& layer)
-        : Rows<T>(baseRowOf(layer.shape) + 1, layer.outputs), m_layer(layer)
-    {
-    }
-
-    T* baseRow() { return (*this)[baseRowOf(m_layer.shape)]; }
-
-    void fill(std::ptrdiff_t input)
-    {
-        const int bases = m_layer.shape.bases();
-        forOutputs(input, [&](int o, std::ptrdiff_t edge, auto load, auto /*store*/) HWY_ATTR {
-            const auto mask = load(m_layer.mask + edge);
-            const auto scale = hn::Mul(mask, load(m_layer.splineScale + edge));
-            hn::Store(hn::Mul(mask, load(m_layer.baseScale + edge)), D(), baseRow() + o);
-            for (int j = 0; j < bases; ++j) {
-                const auto coef = load(m_layer.coef + (input * bases + j) * m_layer.outputs + o);
-                hn::Store(hn::Mul(scale, coef), D(), (*this)[m_layer.shape.order + j] + o);
-            }
-        });
-    }
-
-    /// Takes this table as the gradient of the one that fill() makes, and passes it on.
-    void passGradient(std::ptrdiff_t input, const SplineBackward<T>& job)
-    {
-        const int bases = m_layer.shape.bases();
-        forOutputs(input, [&](int o, std::ptrdiff_t edge, auto load, auto store) HWY_ATTR {
-            const auto mask = load(m_layer.mask + edge);
-            const auto scale = load(m_layer.splineScale + edge);
-            auto gradScale = hn::Zero(D());
-            for (int j = 0; j < bases; ++j) {
-                const auto place = (input * bases + j) * m_layer.outputs + o;
-                const auto grad =
-                    hn::Mul(mask, hn::Load(D(), (*this)[m_layer.shape.order + j] + o));
-                store(hn::Mul(grad, scale), job.gradCoef + place);
-                gradScale = hn::MulAdd(grad, load(m_layer.coef + place), gradScale);
-            }
-            store(gradScale, job.gradSplineScale + edge);
-            store(hn::Mul(mask, hn::Load(D(), baseRow() + o)), job.gradBaseScale + edge);
-        });
-    }
-
-private:
-    using D = hn::ScalableTag<T>;
 
     static int baseRowOf(const SplineShape& shape) { return shape.bases() + 2 * shape.order; }
-
-    template <class Body>
-    HWY_INLINE void forOutputs(std::ptrdiff_t input, Body body)
-    {
-        for (int o = 0; o < m_layer.outputs; o += lanes<T>()) {
-            const std::size_t left = m_layer.outputs - o;
-            body(
-                o, input * m_layer.outputs + o,
-                [left](const T* from) HWY_ATTR { return hn::LoadN(D(), from, left); },
-                [left](hn::Vec<D> v, T* to) HWY_ATTR { hn::StoreN(v, D(), to, left); });
-        }
-    }
-
-    const SplineLayerView<T>& m_layer;
 };
 
 /// One point's live functions, or their slopes, spread over the lanes.
@@ -151,7 +70,7 @@ void forwardRows(const SplineForward<T>& job, Order order, int begin, int end, R
     EdgeTable<T> table(layer);
     Rows<T> sums(std::min(basis.capacity, end - begin), layer.outputs);
     const int width = table.width();
-    const T* base = table.baseRow();
+    const T* base = table.base;
     const T* rows = table[0];
 
     for (std::ptrdiff_t start = begin; start < end; start += basis.capacity) {
@@ -228,10 +147,10 @@ void backwardInputs(const SplineBackward<T>& job, Order order, int begin, int en
     Rows<T> pull(1, layer.outputs);
     const int width = table.width();
     const T* rows = table[0];
-    const T* base = table.baseRow();
+    const T* base = table.base;
     const T* pulls = pull[0];
     T* gradRows = gradTable[0];
-    T* gradBase = gradTable.baseRow();
+    T* gradBase = gradTable.base;
 
     for (std::ptrdiff_t i = begin; i < end; ++i) {
         basis.setKnots(layer.knots + i * layer.shape.knots());
@@ -350,6 +269,10 @@ namespace vitrine {
 
 void splineForward(const SplineForward<float>& job)
 {
+    if (isCoarse(job.layer.shape) && job.magnitude == nullptr && job.mean == nullptr) {
+        coarseSplineForward(job);
+        return;
+    }
     HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(forward<float>)(job);
 }
 
@@ -360,6 +283,10 @@ void splineForward(const SplineForward<double>& job)
 
 void splineBackward(const SplineBackward<float>& job)
 {
+    if (isCoarse(job.layer.shape) && job.gradMagnitude == nullptr) {
+        coarseSplineBackward(job);
+        return;
+    }
     HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(backward<float>)(job);
 }
 

@@ -1,6 +1,7 @@
 #include "core/nn/image_layers.h"
 
 #include "core/nn/autograd.h"
+#include "core/nn/linear.h"
 #include "core/nn/norm_kernel.h"
 #include "core/nn/winograd_kernel.h"
 
@@ -78,12 +79,25 @@ struct FusedNorm : torch::autograd::Function<FusedNorm> {
     }
 };
 
+/// With one output, vectors that run across the outputs would be nearly empty. So each pixel meets
+/// all nine taps in one product, and the nine planes are shifted and added.
+Tensor convolveToOneChannel(const Tensor& x, const Tensor& weight)
+{
+    const auto planes = dense(x, weight.view({9, -1})).permute({0, 3, 1, 2});
+    const auto sides = x.sizes().slice(1, 2);
+    return at::col2im(planes.flip(1).flatten(2), sides, {3, 3}, {1, 1}, {1, 1}, {1, 1})
+        .permute({0, 2, 3, 1});
+}
+
 } // namespace
 
 Tensor convolve3x3(const Tensor& x, const Tensor& weight, const Tensor& bias, const Tensor& addend)
 {
     if (!suitsKernels(x)) {
         return plainConvolve3x3(x, weight, bias, addend);
+    }
+    if (weight.size(3) == 1 && weight.size(2) >= 32 && !bias.defined() && !addend.defined()) {
+        return convolveToOneChannel(x.contiguous(), weight.contiguous());
     }
     return FusedConvolution::apply(x.contiguous(), weight.contiguous(), contiguousIfDefined(bias),
                                    contiguousIfDefined(addend));
@@ -95,26 +109,6 @@ Tensor plainConvolve3x3(const Tensor& x, const Tensor& weight, const Tensor& bia
     const auto y = at::conv2d(x.permute({0, 3, 1, 2}), weight.permute({3, 2, 0, 1}), bias, 1, 1)
                        .permute({0, 2, 3, 1});
     return addend.defined() ? y + addend : y;
-}
-
-Tensor halveSides(const Tensor& x, const Tensor& weight)
-{
-    return plainHalveSides(x, weight);
-}
-
-Tensor doubleSides(const Tensor& x, const Tensor& weight)
-{
-    return plainDoubleSides(x, weight);
-}
-
-Tensor plainHalveSides(const Tensor& x, const Tensor& weight)
-{
-    return at::conv2d(x.permute({0, 3, 1, 2}), weight, {}, 2, 1).permute({0, 2, 3, 1});
-}
-
-Tensor plainDoubleSides(const Tensor& x, const Tensor& weight)
-{
-    return at::conv_transpose2d(x.permute({0, 3, 1, 2}), weight, {}, 2, 1).permute({0, 2, 3, 1});
 }
 
 Tensor modulatedNorm(const Tensor& x, const Tensor& modulation, int groups)

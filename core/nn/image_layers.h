@@ -13,13 +13,6 @@ Tensor convolve3x3(const Tensor& x, const Tensor& weight, const Tensor& bias,
 Tensor plainConvolve3x3(const Tensor& x, const Tensor& weight, const Tensor& bias,
                         const Tensor& addend = {});
 
-/// A 4 × 4 convolution with stride 2 and padding 1, and its transpose. The sides of the larger
-/// image are even. weight: [channels of the smaller image, channels of the larger, 4, 4]
-Tensor halveSides(const Tensor& x, const Tensor& weight);
-Tensor doubleSides(const Tensor& x, const Tensor& weight);
-Tensor plainHalveSides(const Tensor& x, const Tensor& weight);
-Tensor plainDoubleSides(const Tensor& x, const Tensor& weight);
-
 /// silu(groupNorm(x) · (1 + scale) + shift). modulation: [batch, 2 · channels], scales first.
 Tensor modulatedNorm(const Tensor& x, const Tensor& modulation, int groups);
 Tensor plainModulatedNorm(const Tensor& x, const Tensor& modulation, int groups);

@@ -10,7 +10,7 @@ bool suitsKernel(const Tensor& a, std::int64_t depth, std::int64_t columns)
 {
     // Of a product's three sizes, the two smaller must make a matrix that stays in the cache.
     constexpr std::int64_t mostElements = 1 << 17;
-    return suitsKernels(a) && a.numel() > 0 && columns % SmallProduct::columnUnit == 0 &&
+    return suitsKernels(a) && a.numel() > 0 && columns > 0 &&
            std::min(depth, a.numel() / depth) * columns <= mostElements &&
            depth * columns <= 8 * mostElements;
 }
@@ -54,12 +54,21 @@ Tensor matrixProduct(const Tensor& a, const Tensor& b, const Tensor& bias)
 
 Tensor dense(const Tensor& x, const Tensor& weight, const Tensor& bias)
 {
-    if (!suitsKernel(x, weight.size(1), weight.size(0))) {
-        return at::linear(x, weight, bias);
-    }
     auto shape = x.sizes().vec();
     shape.back() = weight.size(0);
-    return FusedDense::apply(x.flatten(0, -2), weight, contiguousIfDefined(bias)).view(shape);
+    if (suitsKernel(x, weight.size(1), weight.size(0))) {
+        return FusedDense::apply(x.flatten(0, -2), weight, contiguousIfDefined(bias)).view(shape);
+    }
+    constexpr std::int64_t largeProduct = 50'000'000;
+    if (suitsKernels(x) && at::hasMKLDNN() && x.numel() * weight.size(0) >= largeProduct) {
+        // As a 1 × 1 convolution it goes to oneDNN, which, unlike MKL, is fast on AMD's CPUs too.
+        const auto pixels = x.reshape({1, -1, 1, x.size(-1)}).permute({0, 3, 1, 2});
+        return at::mkldnn_convolution(pixels, weight.unsqueeze(2).unsqueeze(3), bias, {0, 0},
+                                      {1, 1}, {1, 1}, 1)
+            .permute({0, 2, 3, 1})
+            .reshape(shape);
+    }
+    return at::linear(x, weight, bias);
 }
 
 Tensor layerWeight(Weights& weights, const std::string& layer, at::IntArrayRef shape, double gain)
@@ -76,6 +85,9 @@ Linear::Linear(Weights& weights, const std::string& name, int inputs, int output
                          gain)),
       bias(weights.uniform(name + ".bias", {outputs}, gain / std::sqrt(inputs)))
 {
+    if (weights.isFrozen() && stored == Stored::AsMatrix) {
+        weight = weight.detach().t().contiguous().t(); // as the product reads it
+    }
 }
 
 } // namespace vitrine

@@ -1,5 +1,7 @@
 #include "core/nn/optimiser.h"
 
+#include "core/nn/adam_kernel.h"
+#include "core/nn/autograd.h"
 #include "core/nn/linear.h"
 
 namespace vitrine {
@@ -81,9 +83,24 @@ void Adam::step(double rate)
         }
     }
     m_steps.add_(1);
-    at::_fused_adam_(parameters, gradients, first, second, {},
-                     std::vector(parameters.size(), m_steps), rate, m_decay.first, m_decay.second,
-                     /*weight_decay=*/0, /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false);
+    constexpr double epsilon = 1e-8;
+    if (!suitsKernels(m_parameters.begin()->second)) {
+        at::_fused_adam_(parameters, gradients, first, second, {},
+                         std::vector(parameters.size(), m_steps), rate, m_decay.first,
+                         m_decay.second, /*weight_decay=*/0, epsilon, /*amsgrad=*/false,
+                         /*maximize=*/false);
+        return;
+    }
+    // LibTorch's step wakes every thread for each tensor, however small.
+    const auto steps = m_steps.item<double>();
+    const AdamUpdate update{
+        static_cast<float>(1 - m_decay.first), static_cast<float>(1 - m_decay.second),
+        static_cast<float>(rate / (1 - std::pow(m_decay.first, steps))),
+        static_cast<float>(1 / std::sqrt(1 - std::pow(m_decay.second, steps))), epsilon};
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+        applyAdam(update, parameters[i].numel(), dataOf(gradients[i]), dataOf(first[i]),
+                  dataOf(second[i]), dataOf(parameters[i]));
+    }
 }
 
 void Adam::save(Arrays& arrays) const

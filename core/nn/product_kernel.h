@@ -6,9 +6,6 @@ namespace vitrine {
 
 /// C = A B + bias, for the small matrices on which a BLAS call spends most of its time packing.
 struct SmallProduct {
-    /// Every target's vectors divide this, and `columns` must be a multiple of it.
-    static constexpr int columnUnit = 16;
-
     std::ptrdiff_t rows = 0;
     std::ptrdiff_t depth = 0;
     std::ptrdiff_t columns = 0;

@@ -53,6 +53,14 @@ Tensor Weights::add(const std::string& name, at::IntArrayRef shape,
     return m_parameters[name] = tensor.to(m_options).requires_grad_(true);
 }
 
+Weights::Derived Weights::derived(Derived compute) const
+{
+    if (!m_frozen) {
+        return compute;
+    }
+    return [once = compute().detach()] { return once; };
+}
+
 Tensor savedTensor(const Arrays& arrays, const std::string& name, at::IntArrayRef shape)
 {
     const auto& array = arrayNamed(arrays, name);

@@ -26,6 +26,13 @@ public:
     /// A tensor that the network itself updates as it trains, such as a running mean.
     Tensor statistic(const std::string& name, at::IntArrayRef shape, double value);
 
+    /// Promises that the tensors will never change.
+    void freeze() { m_frozen = true; }
+    bool isFrozen() const { return m_frozen; }
+    /// For something that is computed from the weights alone: frozen ones need it only once.
+    using Derived = std::function<Tensor()>;
+    Derived derived(Derived compute) const;
+
     const NamedTensors& parameters() const { return m_parameters; }
     const NamedTensors& statistics() const { return m_statistics; }
 
@@ -38,6 +45,7 @@ private:
     at::TensorOptions m_options;
     NamedTensors m_parameters;
     NamedTensors m_statistics;
+    bool m_frozen = false;
 };
 
 /// The saved tensor of that name. Throws unless it has that shape.

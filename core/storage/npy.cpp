@@ -22,7 +22,7 @@ std::string_view valueIn(std::string_view header, std::string_view key)
     if (rest.starts_with('(') || rest.starts_with('\'')) {
         return rest.substr(1, rest.find(rest[0] == '(' ? ')' : '\'', 1) - 1);
     }
-    return rest.substr(0, rest.find_first_of(",}"));
+    return trimmed(rest.substr(0, rest.find_first_of(",}")));
 }
 
 template <class T>

@@ -29,16 +29,16 @@ const TableData& TableSource::data() const
     if (!m_data) {
         if (const auto& source = m_setup.data.source;
             !isFormulaSource(source) && !exists(Path(source))) {
-            throw Error(
-                "This run's table, {}, does not exist. If it has moved, name it with --data.",
-                source);
+            throw Error("This run's table, {}, does not exist. If it has moved, name it with "
+                        "--data or File › Locate data.",
+                        source);
         }
 
         auto data = TableData::load(m_setup.data.source, m_setup.settings, m_setup.seed, m_fold);
         if (data->fingerprint() != m_fingerprint ||
             data->encoding().featureInputs() != m_encoding.featureInputs()) {
             throw Error("The table in {} is not the one that this run was trained on. Name the "
-                        "original with --data, or train a new run.",
+                        "original with --data or File › Locate data, or train a new run.",
                         m_setup.data.source);
         }
         m_data = std::move(data);

@@ -42,6 +42,13 @@ void History::moveTo(int place)
     m_place = place;
 }
 
+void History::moveData(const std::string& source)
+{
+    for (auto& entry : m_entries) {
+        entry.state.spec.data.source = source;
+    }
+}
+
 const RunState& History::stateAt(int place) const
 {
     if (place < 0 || place >= std::ssize(m_entries)) {

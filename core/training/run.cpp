@@ -267,6 +267,16 @@ void Run::moveTo(Device device)
     m_device = device;
 }
 
+void Run::moveData(const std::string& source)
+{
+    auto moved = state();
+    moved.spec.data.source = source;
+    const auto trial = makeModelFor(moved.spec, m_device, &moved.model);
+    trial->requireData();
+    restore(moved);
+    m_history.moveData(source);
+}
+
 void Run::goTo(int historyPlace)
 {
     checkpointTraining();

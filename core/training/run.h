@@ -28,6 +28,8 @@ public:
 
     /// Goes on from the same state on another device.
     void moveTo(Device device);
+    /// Throws, and changes nothing, unless that is the same data.
+    void moveData(const std::string& source);
 
     void goTo(int historyPlace);
     void undo() { goTo(m_history.place() - 1); }

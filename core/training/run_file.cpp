@@ -18,22 +18,6 @@ const std::string metricPrefix = "metrics.";
 const std::string checksumKey = R"("checksum":")";
 const std::string blankChecksum = "00000000";
 
-/// Replaces the checksum in a whole file with that of the file where it is blank.
-/// Returns whether it was right already.
-bool stampChecksum(std::string& bytes)
-{
-    const auto key = bytes.find(checksumKey);
-    if (key == std::string::npos) {
-        return false;
-    }
-    const auto place = key + checksumKey.size();
-    const auto found = bytes.substr(place, blankChecksum.size());
-    bytes.replace(place, found.size(), blankChecksum);
-    const auto right = fmt::format("{:08x}", checksum(bytes));
-    bytes.replace(place, right.size(), right);
-    return found == right;
-}
-
 RunState decode(const Metadata& metadata, Arrays arrays)
 {
     RunState state;
@@ -60,6 +44,20 @@ RunState decode(const Metadata& metadata, Arrays arrays)
 }
 
 } // namespace
+
+bool stampChecksum(std::string& bytes)
+{
+    const auto key = bytes.find(checksumKey);
+    if (key == std::string::npos) {
+        return false;
+    }
+    const auto place = key + checksumKey.size();
+    const auto found = bytes.substr(place, blankChecksum.size());
+    bytes.replace(place, found.size(), blankChecksum);
+    const auto right = fmt::format("{:08x}", checksum(bytes));
+    bytes.replace(place, right.size(), right);
+    return found == right;
+}
 
 Json specToJson(const RunSpec& spec)
 {

@@ -17,6 +17,10 @@ void requireRoomForRun(const Path& path);
 void writeRunFile(const Path& path, const RunState& state);
 RunState readRunFile(const Path& path);
 
+/// Replaces the checksum in a whole file with that of the file where it is blank.
+/// Returns whether it was right already.
+bool stampChecksum(std::string& bytes);
+
 /// For a model that holds another.
 Json specToJson(const RunSpec& spec);
 RunSpec specFromJson(const Json& json);

@@ -145,6 +145,19 @@ private slots:
         QCOMPARE(vitrine("formula d.vitrine").out, "area = pi*r^2\n");
     }
 
+    void benchReportsTheChosenJobs()
+    {
+        const auto jobs =
+            runVitrine(path(""),
+                       "bench --json --no-avx512 --only kan-layer/128x16x20 window/launch")
+                .json()["jobs"];
+        QCOMPARE(jobs.size(), 3U);
+        QVERIFY(jobs[1]["name"] == "kan-layer/128x16x20/grid5" &&
+                jobs[1]["share_of_matrix_product"] > 0);
+        QVERIFY(jobs[2]["seconds"] > 0 && jobs[2]["peak_bytes"] > 0);
+        VERIFY_CONTAINS(runVitrine(path(""), "bench --only nothing").err, "epochs/conv-kan");
+    }
+
     void helpListsEverySetting()
     {
         const auto help = vitrine("train --help");

@@ -251,6 +251,34 @@ private slots:
         QVERIFY(!QApplication::clipboard()->image().isNull());
     }
 
+    void presentationModeEnlargesEverythingAndUndoesThat()
+    {
+        Driver ui;
+        const auto sizes = [&] {
+            QList<int> heights;
+            for (const auto* label : ui.window().findChildren<QLabel*>()) {
+                heights.append(label->fontMetrics().height());
+            }
+            return heights;
+        };
+        const auto usual = sizes();
+        ui.menu("Presentation mode");
+        QVERIFY(std::ranges::equal(sizes(), usual, std::greater()));
+        ui.menu("Presentation mode");
+        QCOMPARE(sizes(), usual);
+    }
+
+    void choosingADeviceKeepsTheRun()
+    {
+        Driver ui;
+        ui.openNew({"conv-kan", writeShapes(path("shapes"))});
+        ui.tool("Step");
+        ui.menu(isAvailable(Device::Cuda) ? "Compute on a CUDA GPU" : "Compute on the CPU");
+        ui.tool("Step");
+        QCOMPARE(ui.snapshot().record.step, 2);
+        QCOMPARE(ui.message(), "");
+    }
+
     void themeAndLayoutCanBeChanged()
     {
         Driver ui;

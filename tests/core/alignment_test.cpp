@@ -120,7 +120,7 @@ private slots:
         write("t.txt", "0 1 2\n0 1 3\n1 0 3\n3 0 1\n");
         const auto result = align("--triplets t.txt --features f.txt --measure");
         QCOMPARE(result["test_accuracy"].get<double>(), 0.5);
-        QCOMPARE(result["ceiling"].get<double>(), 0.75);
+        QCOMPARE(result["ceiling"].get<double>(), (1 + 2.0 / 3) / 2);
     }
 
     void splitsKeepRepeatsAndItemsOnOneSide()

@@ -82,6 +82,30 @@ private slots:
         }
     }
 
+    void inferenceKernelMatchesTheMapsAtAnySize()
+    {
+        for (const auto [queries, keys, size] : {std::array{1, 1, 1}, {70, 150, 40}, {33, 4, 7}}) {
+            const auto q = 4 * randomLeaf({2, 3, queries, size}).detach();
+            const auto kv = randomLeaf({2, 2, 3, keys, size}).detach();
+            onEverySimdTarget([&] {
+                VERIFY_AT_MOST(relativeError(fusedAttention(q, kv[0], kv[1]),
+                                             attentionMaps(q, kv[0]).matmul(kv[1])),
+                               1e-5);
+            });
+        }
+    }
+
+    void largeDenseLayerMatchesThePlainOne()
+    {
+        const auto x = randomLeaf({2, 210, 330});
+        const auto weight = randomLeaf({500, 330});
+        const auto bias = randomLeaf({500});
+        VERIFY_AT_MOST(worstDisagreement([&] { return std::vector{dense(x, weight, bias)}; },
+                                         [&] { return std::vector{at::linear(x, weight, bias)}; },
+                                         {x, weight, bias}),
+                       1e-5);
+    }
+
     void linearAttentionEqualsItsMaps()
     {
         const auto v = randomLeaf({2, 4, 49, 32});

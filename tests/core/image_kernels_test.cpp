@@ -2,6 +2,7 @@
 
 #include "core/classifier/stem.h"
 #include "core/nn/batch_norm.h"
+#include "core/nn/cross_entropy.h"
 #include "core/nn/image_layers.h"
 #include "core/nn/linear.h"
 #include "core/nn/optimiser.h"
@@ -23,6 +24,35 @@ double disagreement(Fused fused, Plain plain, const std::vector<Tensor>& leaves,
 class ImageKernelsTest : public Suite {
     Q_OBJECT
 private slots:
+    void crossEntropyMatchesItsTwin()
+    {
+        const auto logits = randomLeaf({4, 7});
+        const std::vector labels{6, 0, 3, 3};
+        VERIFY_AT_MOST(
+            worstDisagreement(
+                [&] { return std::vector{crossEntropy(40 * logits, labels)}; },
+                [&] { return std::vector{at::cross_entropy_loss(40 * logits, toIndices(labels))}; },
+                {logits}),
+            1e-5);
+    }
+
+    void adamMatchesItsTwin()
+    {
+        const auto start = randomLeaf({20'011}).detach();
+        const auto descend = [&](at::ScalarType type) {
+            const auto x = start.to(type).clone().requires_grad_();
+            Adam adam({{"x", x}}, nullptr, {});
+            for (int step = 0; step < 5; ++step) {
+                (3 * x).exp().sum().backward();
+                adam.step(0.1);
+            }
+            return x.detach().to(at::kFloat);
+        };
+        onEverySimdTarget([&] {
+            VERIFY_AT_MOST(relativeError(descend(at::kFloat), descend(at::kDouble)), 1e-5);
+        });
+    }
+
     void convolutionMatchesItsTwin()
     {
         for (const auto [batch, height, width, inputs, outputs] : {std::array{1, 1, 1, 1, 1},
@@ -43,6 +73,15 @@ private slots:
         }
     }
 
+    void convolutionToOneChannelMatchesItsTwin()
+    {
+        const auto x = randomLeaf({2, 5, 7, 40});
+        const auto weight = randomLeaf({3, 3, 40, 1});
+        VERIFY_AT_MOST(
+            disagreement(convolve3x3, plainConvolve3x3, {x, weight}, x, weight, Tensor(), Tensor()),
+            2e-5);
+    }
+
     void modulatedNormMatchesItsTwin()
     {
         for (const auto [batch, side, channels, groups] :
@@ -53,19 +92,6 @@ private slots:
             VERIFY_AT_MOST(disagreement(modulatedNorm, plainModulatedNorm, {x, modulation}, x,
                                         modulation, groups),
                            5e-5);
-        }
-    }
-
-    void stridedConvolutionsMatchTheirTwins()
-    {
-        for (const auto [batch, height, width, small, large] :
-             {std::array{1, 1, 1, 1, 1}, {3, 7, 7, 64, 32}, {2, 5, 2, 5, 19}, {9, 14, 13, 17, 8}}) {
-            const auto weight = randomLeaf({small, large, 4, 4});
-            const auto x = randomLeaf({batch, 2 * height, 2 * width, large});
-            VERIFY_AT_MOST(disagreement(halveSides, plainHalveSides, {x, weight}, x, weight), 2e-5);
-            const auto y = randomLeaf({batch, height, width, small});
-            VERIFY_AT_MOST(disagreement(doubleSides, plainDoubleSides, {y, weight}, y, weight),
-                           2e-5);
         }
     }
 

@@ -5,6 +5,7 @@
 #include "core/training/presets.h"
 #include "core/training/run.h"
 #include "core/training/run_file.h"
+#include "tests/support/every_preset.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suite.h"
 
@@ -89,20 +90,12 @@ private slots:
         }
     }
 
-    void resumedRunMatchesUninterruptedRun_data()
-    {
-        QTest::addColumn<QString>("preset");
-        for (const auto& preset : presets()) {
-            if (preset.kind->data == DataKind::Images) {
-                QTest::newRow(preset.name.c_str()) << preset.name.c_str();
-            }
-        }
-    }
+    void resumedRunMatchesUninterruptedRun_data() { addRowForEveryPreset(); }
 
     void resumedRunMatchesUninterruptedRun()
     {
-        QFETCH(QString, preset);
-        const auto wanted = spec(qPrintable(preset), {{"batch", "8"}});
+        QFETCH(int, preset);
+        const auto wanted = smallRun(preset, path(""));
         Run whole(wanted);
         whole.apply(Train{24});
         Run first(wanted);

@@ -116,6 +116,20 @@ private slots:
         }
     }
 
+    void coarseKernelMatchesItsTwin()
+    {
+        for (const auto [intervals, rows, inputs, outputs] :
+             {std::array{1, 1, 1, 1}, {5, 300, 23, 37}, {10, 128, 9, 16}, {3, 1000, 2, 5}}) {
+            for (const auto tails : {Tails::Zero, Tails::Linear}) {
+                const auto layer =
+                    randomLayer({intervals, 3, tails}, inputs, outputs, false, at::kFloat);
+                const auto x = (1.5 * randomLeaf({rows, inputs}).detach())
+                                   .requires_grad_(tails == Tails::Zero);
+                VERIFY_AT_MOST(disagreement(x, layer, false), 2e-4);
+            }
+        }
+    }
+
     void kernelMatchesItsTwinOnKnotsAndFarOffTheGrid()
     {
         for (const auto tails : {Tails::Zero, Tails::Linear}) {

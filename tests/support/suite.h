@@ -8,9 +8,9 @@
 /// Fails with both texts unless the first contains the second.
 #define VERIFY_CONTAINS(text, part)                                                                \
     do {                                                                                           \
-        const QString searched = vitrine::asQString(text);                                         \
-        QVERIFY2(searched.contains(part),                                                          \
-                 qPrintable('"' + searched + "\" lacks \"" + (part) + '"'));                       \
+        const QString verifiedText = vitrine::asQString(text);                                     \
+        QVERIFY2(verifiedText.contains(part),                                                      \
+                 qPrintable('"' + verifiedText + "\" lacks \"" + (part) + '"'));                   \
     } while (false)
 
 /// Fails with both values unless the first is at most the second. NaN fails.

@@ -1,3 +1,4 @@
+#include "core/numeric/statistics.h"
 #include "tests/support/suite.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/plot.h"
@@ -22,6 +23,25 @@ private slots:
         QVERIFY(!plot.isFollowing());
         QTest::mouseDClick(surface, Qt::LeftButton);
         QVERIFY(plot.isFollowing());
+    }
+
+    void longLineKeepsItsSpikesAndAllItsNumbers()
+    {
+        constexpr int count = 50'000;
+        PlotSeries line{"line", evenlySpaced({0, 1}, count), std::vector(count, 0.0)};
+        const auto picture = [&] {
+            Plot plot("Plot");
+            plot.setContent({"x", "y", {line}});
+            plot.show();
+            QImage image(plot.size(), QImage::Format_RGB32);
+            plot.paintOn(image);
+            return std::pair(image, std::ranges::count(plot.csv(), '\n'));
+        };
+        line.y[7] = 1;
+        const auto before = picture();
+        line.y[31'234] = 0.5;
+        QVERIFY(picture().first != before.first);
+        QCOMPARE(before.second, count + 1);
     }
 
     void usersTextStaysTextInTooltipsAndTables()

@@ -7,11 +7,15 @@
 
 #include <fmt/format.h>
 #include <qcustomplot.h>
+#include <span>
 
 namespace vitrine {
 namespace {
 
 using Style = PlotSeries::Style;
+
+constexpr std::size_t mostPoints = 10'000;
+constexpr std::size_t outlineStretches = 500;
 
 /// Ticks at 1, 2 and 5 times a power of ten, or at fewer where the range is wide.
 class LogTicker : public QCPAxisTickerLog {
@@ -37,6 +41,22 @@ protected:
     }
 };
 
+/// The lowest and the highest point of each stretch of a long line, which looks the same.
+QVector<QCPGraphData> outlineOf(const PlotSeries& series, std::size_t stretch)
+{
+    QVector<QCPGraphData> points;
+    for (std::size_t first = 0; first < series.y.size(); first += stretch) {
+        const auto some =
+            std::span(series.y).subspan(first, std::min(stretch, series.y.size() - first));
+        const auto [lowest, highest] = std::ranges::minmax(some);
+        points.append({series.x[first], lowest});
+        if (some.size() > 1) {
+            points.append({series.x[first + some.size() - 1], highest});
+        }
+    }
+    return points;
+}
+
 void setUpAxis(QCPAxis& axis, const QString& label, bool logarithmic, int ticks)
 {
     axis.setLabel(label);
@@ -54,13 +74,15 @@ Plot::Plot(const QString& name) : Canvas(name), m_plot(new QCustomPlot)
     m_plot->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     m_plot->setPlottingHint(QCP::phFastPolylines);
     m_plot->setAutoAddPlottableToLegend(false);
-    connect(m_plot, &QCustomPlot::mouseWheel, this, [this] { m_following = false; });
+    connect(m_plot, &QCustomPlot::mouseWheel, this, &Plot::stopFollowing);
     connect(m_plot, &QCustomPlot::mouseDoubleClick, this, [this] {
         m_following = true;
         redraw();
     });
     connect(m_plot, &QCustomPlot::mouseMove, this, [this](QMouseEvent* event) {
-        m_following = m_following && !event->buttons().testFlag(Qt::LeftButton);
+        if (event->buttons().testFlag(Qt::LeftButton)) {
+            stopFollowing();
+        }
         showReadout(*event);
     });
     connect(m_plot, &QCustomPlot::mousePress, this, [this](QMouseEvent* event) {
@@ -77,6 +99,14 @@ void Plot::setContent(PlotContent content)
     m_content = std::move(content);
     if (isVisible()) {
         redraw();
+    }
+}
+
+void Plot::stopFollowing()
+{
+    if (std::exchange(m_following, false)) {
+        // Long lines get all their points back, once QCustomPlot is done with this event.
+        QMetaObject::invokeMethod(this, &Plot::redraw, Qt::QueuedConnection);
     }
 }
 
@@ -136,12 +166,13 @@ void Plot::addSeries(const PlotSeries& series)
 {
     const auto colour =
         series.colour == PlotSeries::grey ? theme().mutedText : theme().seriesColour(series.colour);
-    const double unit = em(this) / 15.0;
+    const double unit = em(this) / (isPresenting() ? 11.0 : 15.0);
     auto* graph = m_plot->addGraph(m_plot->xAxis, series.style == Style::Histogram ? m_plot->yAxis2
                                                                                    : m_plot->yAxis);
-    graph->setData({series.x.begin(), series.x.end()}, {series.y.begin(), series.y.end()});
+    const bool thinned = m_following && series.style == Style::Line && series.y.size() > mostPoints;
+    graph->data()->set(outlineOf(series, thinned ? series.y.size() / outlineStretches : 1));
     // Wide pens are slow on long, noisy curves.
-    QPen pen(colour, series.x.size() > 300 ? 1 : 1.6 * unit);
+    QPen pen(colour, series.x.size() <= 300 ? 1.6 * unit : isPresenting() ? 2 : 1);
     switch (series.style) {
     case Style::Line:
         if (series.x.size() == 1) {

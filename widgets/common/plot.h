@@ -58,6 +58,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    void stopFollowing();
     void redraw();
     void styleAxes();
     void addSeries(const PlotSeries& series);

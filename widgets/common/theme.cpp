@@ -7,6 +7,7 @@
 #include <QStyle>
 #include <QSvgRenderer>
 #include <QToolTip>
+#include <QWidget>
 
 namespace vitrine {
 namespace {
@@ -87,6 +88,35 @@ void applyTheme(bool dark)
 const Theme& theme()
 {
     return themeFor(QApplication::palette().color(QPalette::Window).lightnessF() < 0.5);
+}
+
+void setPresenting(bool on)
+{
+    constexpr double enlargement = 1.4;
+    const double factor = on == isPresenting() ? 1 : on ? enlargement : 1 / enlargement;
+    const auto scaled = [factor](QFont font) {
+        font.setPointSizeF(factor * font.pointSizeF());
+        return font;
+    };
+    qApp->setProperty("presenting", on);
+    // Most sizes follow the font as it changes. These were set from it once.
+    for (auto* widget : QApplication::allWidgets()) {
+        if (widget->testAttribute(Qt::WA_SetFont) &&
+            (widget->font().resolveMask() & QFont::SizeResolved) != 0) {
+            widget->setFont(scaled(widget->font()));
+        }
+        if (const int widest = widget->maximumWidth();
+            widest < QWIDGETSIZE_MAX && !widget->isWindow()) {
+            widget->setMinimumWidth(qRound(factor * widget->minimumWidth()));
+            widget->setMaximumWidth(qRound(factor * widest));
+        }
+    }
+    QApplication::setFont(scaled(QApplication::font()));
+}
+
+bool isPresenting()
+{
+    return qApp->property("presenting").toBool();
 }
 
 QIcon icon(const QString& name)

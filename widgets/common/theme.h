@@ -24,6 +24,10 @@ struct Theme {
 void applyTheme(bool dark);
 const Theme& theme();
 
+/// Enlarges text and lines throughout the program, for a projector.
+void setPresenting(bool on);
+bool isPresenting();
+
 /// One of the project's line icons. It takes the colour of the text when it is drawn.
 QIcon icon(const QString& name);
 QIcon accentIcon(const QString& name);

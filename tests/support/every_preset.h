@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/training/run_spec.h"
+
+namespace vitrine {
+
+/// Gives a data-driven test a row for each preset, in the column `preset`: its place in presets().
+void addRowForEveryPreset();
+
+/// A run of that preset with cheap steps, on data that this writes to `folder`.
+RunSpec smallRun(int preset, const Path& folder);
+
+} // namespace vitrine
