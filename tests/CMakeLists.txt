@@ -35,5 +35,10 @@ foreach(source ${suites})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
-add_test(NAME scripts_test
-    COMMAND python3 -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/scripts -p *_test.py)
+file(GLOB scripts CONFIGURE_DEPENDS scripts/*_test.py)
+foreach(script ${scripts})
+    cmake_path(GET script STEM name)
+    add_test(NAME ${name} COMMAND python3 -B -m unittest ${name}
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT VITRINE=$<TARGET_FILE:vitrine> TIMEOUT 600)
+endforeach()

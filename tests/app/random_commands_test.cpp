@@ -1,3 +1,4 @@
+#include "core/base/random.h"
 #include "core/diffusion/generation.h"
 #include "core/kan/commands.h"
 #include "tests/support/driver.h"

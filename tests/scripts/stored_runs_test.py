@@ -1,0 +1,39 @@
+"""Runs that earlier releases saved still open, score as they did, and train on."""
+
+import gzip
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+RUNS = Path(__file__).resolve().parents[1] / "fixtures" / "runs"
+
+
+class StoredRunsTest(unittest.TestCase):
+    def vitrine(self, *arguments):
+        command = [os.environ["VITRINE"], *arguments, "--json"]
+        environment = os.environ | {"XDG_DATA_HOME": str(self.folder)}
+        done = subprocess.run(command, capture_output=True, text=True, env=environment)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return json.loads(done.stdout)
+
+    def test_each_opens_whole(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        stored = sorted(RUNS.glob("v*/*.vitrine.gz"))
+        self.assertGreaterEqual(len(stored), 11)
+        for packed in stored:
+            with self.subTest(run=str(packed.relative_to(RUNS))):
+                run = self.folder / "run.vitrine"
+                run.write_bytes(gzip.decompress(packed.read_bytes()))
+                expected = json.loads(packed.with_suffix("").with_suffix(".json").read_text())
+                scores = self.vitrine("eval", run)
+                for key, value in expected.items():
+                    if isinstance(value, float):
+                        self.assertAlmostEqual(scores[key], value, delta=1e-3 * max(1, abs(value)))
+                    else:
+                        self.assertEqual(scores[key], value)
+                before = self.vitrine("inspect", run)["steps"]
+                resumed = self.vitrine("train", "--resume", run, "--steps", "1", "--out", run)
+                self.assertEqual(resumed["steps"], before + 1)
