@@ -22,7 +22,7 @@ void alignCommand(const Arguments& arguments)
         throw Error("--measure needs --features or --model. For an aligned run, use eval --data.");
     }
     if (arguments.measure) {
-        spec.settings.emplace("test", spec.data.source);
+        spec.settings["split"] = "nothing";
     }
     Run run(spec, arguments.device);
     printNotes(run.model().dataNotes());

@@ -4,7 +4,7 @@
 #include "core/kan/kan_model.h"
 #include "core/tabular/code_export.h"
 #include "core/tabular/model_formula.h"
-#include "core/tabular/results.h"
+#include "core/tabular/predictions.h"
 
 namespace vitrine {
 namespace {

@@ -110,7 +110,7 @@ void trainAndSave(Run& run, const Arguments& arguments)
     const auto save = [&](Contents contents) {
         try {
             run.save(arguments.out, contents);
-        } catch (const Error&) {
+        } catch (const std::exception&) {
             if (tryToKeep(run, *recovery)) {
                 printNotes(
                     {fmt::format("The run is kept in {} instead.", recovery->path().string())});
@@ -121,7 +121,7 @@ void trainAndSave(Run& run, const Arguments& arguments)
     };
     try {
         trainAsAsked(run, arguments, recovery);
-    } catch (const Error&) {
+    } catch (const std::exception&) {
         if (run.record().step > firstStep) {
             save(Contents::Everything);
             fmt::print(stderr, "Saved step {} to {}; go on from there with train --resume.\n",

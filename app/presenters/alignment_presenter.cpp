@@ -6,11 +6,6 @@
 namespace vitrine {
 namespace {
 
-void showFailures(const LiveQuery* query, RunPage& page)
-{
-    QObject::connect(query, &LiveQuery::failed, &page.messages(), &MessageBar::showError);
-}
-
 void exportFeatures(RunPage& page)
 {
     askWhereToSave(&page, "Export features", "features.npy", "NumPy array (*.npy);;CSV (*.csv)",

@@ -16,7 +16,7 @@ void addConfusion(RunPage& page)
         view, page.document(),
         [](const Run& run) { return run.facet<ImageClassifier>().confusion(); },
         [view](const Confusion& confusion) { view->setConfusion(confusion); });
-    QObject::connect(query, &LiveQuery::failed, &page.messages(), &MessageBar::showError);
+    showFailures(query, page);
 }
 
 void addPad(RunPage& page, const ImageFacts& facts)

@@ -87,7 +87,7 @@ private:
                 m_diagram->setGoing(result.going);
             });
         connect(m_prune, &PrunePanel::thresholdChanged, preview, &LiveQuery::refresh);
-        connect(preview, &LiveQuery::failed, &m_page.messages(), &MessageBar::showError);
+        showFailures(preview, m_page);
         connect(preview, &LiveQuery::hidden, m_diagram,
                 [diagram = m_diagram] { diagram->setGoing({}); });
     }

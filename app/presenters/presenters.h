@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/live_query.h"
 #include "app/window/run_page.h"
 
 /// A presenter puts on a run's page the views of one facet of its model, and connects them to it.
@@ -13,6 +14,11 @@ void presentClassifier(RunPage& page);
 void presentTable(RunPage& page);
 void presentDiffusion(RunPage& page);
 void presentAlignment(RunPage& page);
+
+inline void showFailures(const LiveQuery* query, RunPage& page)
+{
+    QObject::connect(query, &LiveQuery::failed, &page.messages(), &MessageBar::showError);
+}
 
 /// Once the run has opened, and if its model is a Facet, calls build(describe(facet)).
 template <class Facet, class Describe, class Build>

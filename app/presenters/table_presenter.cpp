@@ -4,6 +4,7 @@
 #include "core/kan/commands.h"
 #include "core/kan/kan_model.h"
 #include "core/tabular/code_export.h"
+#include "core/tabular/predictions.h"
 #include "widgets/common/labels.h"
 #include "widgets/formula/formula_view.h"
 #include "widgets/kan/network_view.h"
@@ -46,7 +47,7 @@ void addResults(RunPage& page)
         view, page.document(),
         [](const Run& run) { return resultsOf(run.facet<TablePredictor>()); },
         [view](const TableResults& results) { view->setResults(results); });
-    QObject::connect(query, &LiveQuery::failed, &page.messages(), &MessageBar::showError);
+    showFailures(query, page);
     QObject::connect(view, &ResultsView::predictionsRequested, &page, [&page] {
         askWhatToOpen(
             &page, "Choose the table to predict", "All files (*)", [&page](const QString& table) {

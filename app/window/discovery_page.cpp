@@ -6,7 +6,6 @@
 #include "core/discovery/mutation.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
-#include "widgets/common/theme.h"
 
 namespace vitrine {
 

@@ -3,6 +3,7 @@
 #include "app/io/picture_decoder.h"
 #include "app/window/main_window.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
 
 #include <QApplication>
 
@@ -12,7 +13,7 @@ void setUpApplication()
 {
     QApplication::setOrganizationName("vitrine");
     QApplication::setApplicationName("vitrine");
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(makeStyle());
 
     installPictureDecoder();
 }

@@ -41,7 +41,8 @@ MainWindow::MainWindow(Worker& worker, Device device)
     addMenus(*run);
     addTools(*run);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
-        resize((QSize(96, 60) * em(this)).boundedTo(screen()->availableSize()));
+        const QSize frame(em(this) / 2, 2 * em(this));
+        resize((QSize(96, 60) * em(this)).boundedTo(screen()->availableSize() - frame));
     }
 }
 
@@ -54,6 +55,23 @@ void MainWindow::resume()
         m_home->reopen(address);
     }
     offerRecovery(*m_workspace);
+    auto* settled = new QTimer(this);
+    settled->setSingleShot(true);
+    settled->setInterval(3000);
+    connect(settled, &QTimer::timeout, this, &MainWindow::rememberTabs);
+    connect(m_workspace, &Workspace::stateChanged, settled, [settled] {
+        if (!settled->isActive()) {
+            settled->start();
+        }
+    });
+    settled->start();
+}
+
+void MainWindow::rememberTabs() const
+{
+    if (QSettings settings; settings.value(tabsKey).toStringList() != m_workspace->addresses()) {
+        settings.setValue(tabsKey, m_workspace->addresses());
+    }
 }
 
 void MainWindow::addMenus(const RunActions& run)
@@ -137,7 +155,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
     if (m_mayClose ||
         std::ranges::none_of(pages, [](auto* p) { return p->document().hasUnsavedWork(); })) {
         QSettings().setValue(geometryKey, saveGeometry());
-        QSettings().setValue(tabsKey, m_workspace->addresses());
+        rememberTabs();
         return;
     }
     event->ignore();

@@ -27,6 +27,7 @@ protected:
 private:
     void addMenus(const RunActions& run);
     void addViewMenu();
+    void rememberTabs() const;
     void addDevices(QMenu& menu);
     void addTools(const RunActions& run);
 

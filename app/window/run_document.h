@@ -48,13 +48,14 @@ public:
     /// Served between two training steps.
     void apply(const Command& command);
     void moveTo(Device device);
-    void moveData(const QString& path);
+    void save(const QString& path, Contents contents, const std::function<void()>& then = {});
+
     /// These pause training first.
     void reset();
     void goTo(int historyPlace);
     void undo();
     void redo();
-    void save(const QString& path, Contents contents, const std::function<void()>& then = {});
+    void moveData(const QString& path);
     /// Stops the long operations that have been asked for so far.
     void cancel();
 

@@ -5,7 +5,6 @@
 #include "core/table/recipe.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
-#include "widgets/common/theme.h"
 
 namespace vitrine {
 namespace {
@@ -82,11 +81,11 @@ void TablePage::replaceEntry(const std::string& key, const std::string& name,
 
 void TablePage::rename(const std::string& from, const std::string& to)
 {
-    if (to.empty()) {
-        read();
+    Recipe recipe;
+    if (to.empty() || !succeeds([&] { recipe = Recipe(m_settings); })) {
+        read(); // which puts the name back, or says what is wrong
         return;
     }
-    const Recipe recipe(m_settings);
     const auto earlier =
         std::ranges::find(recipe.renames, from, [](const auto& entry) { return entry.second; });
     const auto original = earlier != recipe.renames.end() ? earlier->first : from;

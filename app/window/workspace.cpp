@@ -20,6 +20,7 @@ Workspace::Workspace(Worker& worker, Device device) : m_worker(worker), m_device
     named(this, "Workspace");
     setDocumentMode(true);
     setTabsClosable(true);
+    setElideMode(Qt::ElideMiddle); // so that the start page stays in view
     connect(this, &Workspace::tabCloseRequested, this, &Workspace::closeTab);
     connect(this, &Workspace::currentChanged, this, &Workspace::stateChanged);
 }

@@ -4,9 +4,25 @@
 #include "core/alignment/judgement_book.h"
 #include "core/alignment/tuned_classifier.h"
 #include "core/training/common_settings.h"
+#include <set>
 
 namespace vitrine {
 namespace {
+
+void noteOverlap(AlignmentParts& parts)
+{
+    auto train = parts.judgements.train;
+    std::ranges::transform(train, train.begin(), sorted);
+    std::ranges::sort(train);
+    const auto& test = parts.judgements.test;
+    const auto shared = std::ranges::count_if(
+        test, [&](const Triplet& t) { return std::ranges::binary_search(train, sorted(t)); });
+    if (20 * shared > std::ssize(test)) {
+        parts.notes.push_back(fmt::format("{} of the {} test judgements are of triplets that "
+                                          "training sees too, so they flatter a trained model.",
+                                          shared, test.size()));
+    }
+}
 
 /// Reads the judgements and the names. `images` is for judgements that are made by a rule.
 void readParts(AlignmentParts& parts, const ModelSetup& setup, const ItemRange& range,
@@ -24,27 +40,53 @@ void readParts(AlignmentParts& parts, const ModelSetup& setup, const ItemRange& 
     const auto& settings = setup.settings;
     auto random = randomFor(setup.seed, Stream::Split);
     const auto all = read(setup.data.source);
+    parts.fingerprint = checksum(bytesOf(all));
     parts.judgements =
         settings.text("test").empty()
             ? TripletSplit::atRandom(all, settings.choice<TripletSplit::By>("split"), random)
             : TripletSplit{all, read(settings.text("test"))};
     std::ranges::shuffle(parts.judgements.train, random);
-    if (!settings.text("names").empty()) {
-        parts.names = readNames(settings.text("names"));
+    if (!settings.text("test").empty()) {
+        noteOverlap(parts);
+    }
+    if (const auto& file = settings.text("names"); !file.empty()) {
+        const auto own = std::exchange(parts.names, readNames(file));
+        if (own != parts.names && std::multiset(own.begin(), own.end()) ==
+                                      std::multiset(parts.names.begin(), parts.names.end())) {
+            throw Error("The features and {} list the same names in different orders. Sort the "
+                        "features into the order that the judgements use.",
+                        file);
+        }
     }
 }
 
-int itemsNamedIn(const TripletSplit& judgements)
-{
-    return 1 + std::max(UsedItems(judgements.train).items.back(),
-                        UsedItems(judgements.test).items.back());
-}
+/// How the judgements cover the items.
+struct Coverage {
+    explicit Coverage(const TripletSplit& judgements)
+    {
+        auto all = judgements.train;
+        all.insert(all.end(), judgements.test.begin(), judgements.test.end());
+        const UsedItems used(all);
+        first = used.items.front();
+        count = used.items.back() + 1;
+        unjudged = count - static_cast<int>(used.items.size());
+        isComplete = std::ssize(UsedItems(judgements.train).items) == count &&
+                     std::ssize(used.places) > 20L * count;
+    }
+
+    int first = 0;
+    int count = 0;    ///< up to the last that is judged
+    int unjudged = 0; ///< among those
+    /// Training meets each of them many times over, which leaves no doubt about their number.
+    bool isComplete = false;
+};
 
 void requireNames(const AlignmentParts& parts, const ModelSetup& setup, int items)
 {
     if (!parts.names.empty() && std::ssize(parts.names) != items) {
-        throw Error("{} has {} names, and there are {} items. It needs one on each line.",
-                    setup.settings.text("names"), parts.names.size(), items);
+        throw Error(
+            "{} has {} names, and there are {} items. It needs one on each line, and no header.",
+            setup.settings.text("names"), parts.names.size(), items);
     }
 }
 
@@ -67,9 +109,17 @@ std::unique_ptr<Model> alignEmbedding(ModelSetup setup, const ModelState* saved)
         readParts(parts, setup, parts.pictures ? itemRangeOf(*parts.pictures) : ItemRange(),
                   parts.pictures.get());
     }
-    const int items =
-        std::max(itemsNamedIn(parts.judgements), static_cast<int>(parts.names.size()));
+    const Coverage coverage(parts.judgements);
+    const int items = coverage.isComplete
+                          ? coverage.count
+                          : std::max(coverage.count, static_cast<int>(parts.names.size()));
     requireNames(parts, setup, items);
+    if (coverage.unjudged > 0 && !parts.pictures) {
+        parts.notes.push_back(fmt::format(
+            "Of the items 0 to {}, {} are never judged.{}", coverage.count - 1, coverage.unjudged,
+            coverage.first == 1 ? " Item 0 is one: indices count from 0, and these may start at 1."
+                                : ""));
+    }
     parts.representation = makeEmbedding(setup, items, UsedItems(parts.judgements.train), saved);
     return std::make_unique<AlignmentModel>(std::move(setup), std::move(parts), saved);
 }
@@ -80,26 +130,26 @@ Tensor readFeatureParts(AlignmentParts& parts, const ModelSetup& setup)
     if (file.empty()) {
         throw Error("This preset needs a file of features.");
     }
-    auto [values, names] = readFeatures(file, parts.notes);
+    auto [values, names, blankLine] = readFeatures(file, parts.notes);
     parts.names = std::move(names);
-    readParts(parts, setup, {values.rows, fmt::format("{} has {} rows", file, values.rows)},
-              parts.pictures.get());
+    const auto size = fmt::format(
+        "{} has {} rows{}", file, values.rows,
+        blankLine > 0 ? fmt::format(", leaving out line {}, which has no values", blankLine) : "");
+    readParts(parts, setup, {values.rows, size}, parts.pictures.get());
     requireNames(parts, setup, values.rows);
 
-    // Judgements that cover all of 0 .. n - 1 many times over leave no doubt about n.
-    const UsedItems used(parts.judgements.train);
-    const int named = itemsNamedIn(parts.judgements);
-    if (named < values.rows) {
-        const bool complete =
-            std::ssize(used.items) == named && std::ssize(used.places) > 20L * named;
-        if (complete && parts.names.empty()) {
-            throw Error("{} has {} rows, and the judgements are of {} items. Row {} is the first "
-                        "too many. If the rest are further items, give names for them all.",
-                        file, values.rows, named, named + 1);
+    if (const Coverage coverage(parts.judgements); coverage.count < values.rows) {
+        if (blankLine > 0) {
+            throw Error("{}. Fill that line or remove it, so that no later item is misplaced.",
+                        size);
+        }
+        if (coverage.isComplete && parts.names.empty()) {
+            throw Error("{}, and the judgements are of {} items. Row {} is the first too many. If "
+                        "the rest are further items, give names for them all.",
+                        size, coverage.count, coverage.count + 1);
         }
         parts.notes.push_back(
-            fmt::format("{} has {} rows, and no judgement names those after row {}.", file,
-                        values.rows, named));
+            fmt::format("{}, and no judgement names those after row {}.", size, coverage.count));
     }
     return toTensor(values);
 }
@@ -180,7 +230,7 @@ SettingSpecs alignmentSettings(const char* rate, const char* batch, const char* 
          0,
          0,
          0,
-         {"triplets", "items"}},
+         {"triplets", "items", "nothing"}},
         batchSetting(batch),
         fileSetting("test", "Test judgements", "A file of judgements that only report."),
         fileSetting("names", "Names", "A text file with an item's name on each line."),

@@ -1,5 +1,6 @@
 #include "core/alignment/alignment_model.h"
 
+#include "core/alignment/triplet_file.h"
 #include "core/alignment/triplet_similarity.h"
 
 namespace vitrine {
@@ -39,6 +40,7 @@ AlignmentParts savedParts(const ModelState& saved)
     return {nullptr,
             {tripletsIn(arrayNamed(saved.arrays, "judgements.train")),
              tripletsIn(arrayNamed(saved.arrays, "judgements.test"))},
+            saved.structure.at("fingerprint"),
             saved.structure.at("names")};
 }
 
@@ -59,7 +61,7 @@ AlignmentModel::AlignmentModel(ModelSetup setup, AlignmentParts parts, const Mod
     if (saved == nullptr && representation().hasOwnUnits()) {
         spread = similarities(someTraining(), When::Before).diff().abs().mean().item<double>();
     }
-    m_logTemperature = Weights(arraysOf(saved), {}, at::device(torchDevice(this->setup().device)))
+    m_logTemperature = Weights(arraysOf(saved), {}, optionsOn(this->setup().device))
                            .constant(temperatureName, {}, spread > 0 ? -std::log(spread) : 0)
                            .requires_grad_(representation().hasOwnUnits());
     auto parameters = representation().parameters();
@@ -76,6 +78,20 @@ std::vector<std::string> AlignmentModel::sources() const
         }
     }
     return all;
+}
+
+void AlignmentModel::relocate(RunSpec& spec, const std::string& source) const
+{
+    if (dataAt(source).kind == DataKind::Images) {
+        spec.settings["images"] = source;
+    } else if (source != spec.data.source) {
+        if (checksum(bytesOf(readTriplets(source))) != m_parts.fingerprint) {
+            throw Error("The judgements in {} are not the ones that this run was trained on. "
+                        "Others need a new run.",
+                        source);
+        }
+        spec.data.source = source;
+    }
 }
 
 std::int64_t AlignmentModel::parameterCount() const
@@ -153,7 +169,9 @@ Scores AlignmentModel::scoresOn(const DataSpec& data) const
 
 ModelState AlignmentModel::state(Contents contents) const
 {
-    ModelState state{{{"names", m_parts.names}, {"agreement_before", m_bounds.before}},
+    ModelState state{{{"names", m_parts.names},
+                      {"fingerprint", m_parts.fingerprint},
+                      {"agreement_before", m_bounds.before}},
                      {{"judgements.train", arrayOf(m_parts.judgements.train)},
                       {"judgements.test", arrayOf(m_parts.judgements.test)},
                       {temperatureName, toArray(m_logTemperature)}}};

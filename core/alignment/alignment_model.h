@@ -11,6 +11,7 @@ namespace vitrine {
 struct AlignmentParts {
     std::unique_ptr<Representation> representation;
     TripletSplit judgements;
+    std::uint32_t fingerprint = 0;       ///< of the judgements as they were read
     std::vector<std::string> names = {}; ///< one for each item, or none
     std::vector<std::string> notes = {};
     /// To show beside the items, if the representation has none of its own.
@@ -28,6 +29,8 @@ public:
 
     void requireData() const override { representation().images(); }
     std::vector<std::string> sources() const override;
+    /// `source` holds either the images or the judgements.
+    void relocate(RunSpec& spec, const std::string& source) const override;
     std::vector<std::string> dataNotes() const override { return m_parts.notes; }
     std::int64_t parameterCount() const override;
     std::int64_t stepsPerEpoch() const override { return m_batches.stepsPerEpoch(); }

@@ -95,7 +95,12 @@ std::vector<Disagreement> AlignmentModel::disagreements() const
 
 Features AlignmentModel::features() const
 {
-    return {toMatrix(rows(allIndices(representation().itemCount()), When::Now)), m_parts.names};
+    const int count = representation().itemCount();
+    requireMemory(32.0 * count * rows({m_used.data(), 1}, When::Now).size(1),
+                  "Exporting these features");
+    auto names = m_parts.names;
+    names.resize(names.empty() ? 0 : count);
+    return {toMatrix(rows(allIndices(count), When::Now)), names};
 }
 
 } // namespace vitrine

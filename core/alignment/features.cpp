@@ -5,6 +5,8 @@
 #include "core/base/text.h"
 #include "core/storage/csv.h"
 #include "core/storage/npy.h"
+#include "core/table/cells.h"
+#include "core/table/rows.h"
 #include "core/table/table_reader.h"
 #include "core/table/text_file.h"
 
@@ -18,11 +20,47 @@ bool countsUp(std::span<const double> values, double from)
     return values.size() > 2 && std::ranges::all_of(values, [&](double x) { return x == from++; });
 }
 
+/// Whether the values are the numbers of the rows, but out of order.
+bool isShuffledIndex(std::vector<double> values)
+{
+    constexpr std::size_t beyondChance = 8;
+    const bool inOrder = std::ranges::is_sorted(values);
+    if (values.size() < beyondChance ||
+        std::ranges::any_of(values, [](double x) { return std::isnan(x); })) {
+        return false;
+    }
+    std::ranges::sort(values);
+    return !inOrder && (countsUp(values, 0) || countsUp(values, 1));
+}
+
+int firstBlankLine(const Path& path)
+{
+    int blank = 0;
+    bool started = false;
+    bool resumed = false;
+    openRows(path)->forEach([&](const Row& row) {
+        const bool hasNumber = std::ranges::any_of(row.cells, [](const auto& cell) {
+            return numberIn(cell, DecimalMark::Comma) || parseNumber(cell);
+        });
+        blank =
+            blank == 0 && started && row.cells.size() > 1 && row.extent() == 0 ? row.line : blank;
+        started |= hasNumber;
+        resumed = blank > 0 && hasNumber;
+        return !resumed;
+    });
+    return resumed ? blank : 0;
+}
+
 Features featuresOf(const Table& table, std::vector<std::string>& notes)
 {
     Features features;
     std::vector<const Column*> numeric;
     for (const auto& column : table.columns) {
+        if (!column.hasLabels() && isShuffledIndex(column.values)) {
+            throw Error("The column {} of {} numbers the rows in another order. The first row must "
+                        "be item 0, so sort by that column, or remove it.",
+                        column.name, table.name);
+        }
         if (column.hasLabels() && features.names.empty()) {
             for (const double label : column.values) {
                 features.names.push_back(std::isnan(label) ? ""
@@ -73,6 +111,7 @@ Features readFeatures(const Path& path, std::vector<std::string>& notes)
         const auto table = readTable(path.string(), recipe);
         notes.insert(notes.end(), table.notes.begin(), table.notes.end());
         features = featuresOf(table, notes);
+        features.blankLine = firstBlankLine(path);
     }
     const auto& [rows, columns, values] = features.values;
     if (values.empty()) {
@@ -81,8 +120,11 @@ Features readFeatures(const Path& path, std::vector<std::string>& notes)
     }
     const auto bad = std::ranges::find_if_not(values, [](double x) { return std::abs(x) < 1e15; });
     if (const auto place = bad - values.begin(); bad != values.end()) {
-        throw Error("Row {} of the numbers in {} has a gap or a huge value as feature {}.",
-                    place / columns + 1, path.string(), place % columns + 1);
+        throw Error("Row {} of the numbers in {} has {} as feature {}.{}", place / columns + 1,
+                    path.string(),
+                    std::isnan(*bad) ? "a gap, or something that is not a number,"
+                                     : fmt::to_string(*bad),
+                    place % columns + 1, notes.empty() ? "" : ' ' + notes.back());
     }
     return features;
 }
@@ -102,7 +144,8 @@ std::vector<std::string> readNames(const Path& path)
 
 void writeFeatures(const Path& path, const Features& features)
 {
-    const auto& [values, names] = features;
+    const auto& values = features.values;
+    const auto& names = features.names;
     if (extensionOf(path) == ".npy") {
         writeFile(path, encodeNpy(toArray(values)));
         return;

@@ -9,6 +9,8 @@ namespace vitrine {
 struct Features {
     Matrix values;
     std::vector<std::string> names = {}; ///< one for each row, or none
+    /// The first line amid the rows that has separators and no values. It may be a lost item.
+    int blankLine = 0;
 };
 
 /// A .npy array or a table. A table's first column of text names the items, and a column that

@@ -56,7 +56,11 @@ void JudgementBook::answer(int odd)
 
 void JudgementBook::importFrom(const Path& path)
 {
-    add(readTriplets(path, itemRangeOf(*m_images)));
+    const auto more = readTriplets(path, itemRangeOf(*m_images));
+    if (!std::ranges::search(m_judgements, more).empty()) {
+        throw Error("The judgements in {} are here already, so nothing was added.", path.string());
+    }
+    add(more);
 }
 
 void JudgementBook::add(const Triplets& more)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/base/random.h"
-#include "core/storage/files.h"
 
 #include <array>
 #include <optional>
@@ -16,17 +15,14 @@ using Triplets = std::vector<Triplet>;
 constexpr int maxItems = 2'000'000;
 constexpr double chanceAgreement = 1.0 / 3;
 
-/// The things that indices refer to.
-struct ItemRange {
-    int count = maxItems;
-    std::string origin = {}; ///< completes "index 9 is out of range: …"
-};
+inline Triplet sorted(Triplet triplet)
+{
+    std::ranges::sort(triplet);
+    return triplet;
+}
 
-/// Three 0-based indices a row, as text, a spreadsheet or .npy. Errors name the line.
-Triplets readTriplets(const Path& path, const ItemRange& items = {});
-std::string tripletsText(std::span<const Triplet> triplets);
-
-/// The majority's share, averaged over each three items that were judged; nothing if none repeat.
+/// The majority's share, averaged over the triplets that repeat. Nothing unless those make up at
+/// least half of the judgements.
 std::optional<double> majorityCeiling(std::span<const Triplet> triplets);
 
 /// The items that triplets name, and the triplets as places in that list.
@@ -38,10 +34,10 @@ struct UsedItems {
 };
 
 struct TripletSplit {
-    enum class By { Triplets, Items };
+    enum class By { Triplets, Items, Nothing };
 
     /// Judgements of the same three items stay on one side. By items, the sides share no item, and
-    /// judgements that mix them are dropped.
+    /// judgements that mix them are dropped. By nothing, both sides have them all.
     static TripletSplit atRandom(const Triplets& all, By by, Random random);
 
     Triplets train;

@@ -1,6 +1,5 @@
 #include "core/alignment/tuned_classifier.h"
 
-#include "core/data/built_in_sets.h"
 #include "core/training/presets.h"
 #include "core/training/run.h"
 #include "core/training/run_file.h"
@@ -54,9 +53,8 @@ TunedClassifier::TunedClassifier(const ModelSetup& setup, const ModelState* save
         m_now = classifierFrom(m_spec, setup.device, run.model);
     } else {
         m_spec = specFromJson(saved->structure.at("classifier_spec"));
-        // The judgements are in the run, so only the images can have moved.
-        if (findBuiltInSet(setup.data.source) || std::filesystem::is_directory(setup.data.source)) {
-            m_spec.data.source = setup.data.source;
+        if (const auto& images = setup.settings.text("images"); !images.empty()) {
+            m_spec.data.source = images;
         }
         m_start = classifierFrom(m_spec, setup.device, saved->nested("start"));
         m_now = classifierFrom(m_spec, setup.device, saved->nested("classifier"));

@@ -34,7 +34,7 @@ std::unique_ptr<SpatialTransformer> readBlock(const BlockRequest& request,
             used.insert(name);
             return readFloats(file, name).view(shape);
         },
-        at::device(torchDevice(request.device)).dtype(at::kFloat));
+        optionsOn(request.device));
     auto transformer = std::make_unique<SpatialTransformer>(
         weights, block.prefix,
         TransformerSize{block.channels, request.heads, block.layers, block.contextWidth,
@@ -120,6 +120,16 @@ void requireApartFrom(const BlockRequest& request, const Path& output)
 {
     for (const auto& input : {request.checkpoint, request.inputs}) {
         requireApartFrom(DataSpec{absolute(input).string()}, output);
+    }
+    const auto isEarlierOutput = [&] {
+        bool found = false;
+        succeeds([&] { found = SafetensorsFile(output).contains("out"); });
+        return found;
+    };
+    if (is_regular_file(output) && file_size(output) > 0 && !isEarlierOutput()) {
+        throw Error("{} exists and is not the output of a block, so it was left as it is. Choose "
+                    "another name.",
+                    output.string());
     }
 }
 

@@ -32,7 +32,7 @@ struct BlockResult {
 /// Reads that one block from the checkpoint, and runs it in float32.
 BlockResult runBlock(const BlockRequest& request);
 
-/// Throws if writing `output` would replace the checkpoint or the inputs.
+/// Throws if writing `output` would replace anything but an earlier output.
 void requireApartFrom(const BlockRequest& request, const Path& output);
 
 } // namespace vitrine

@@ -7,7 +7,7 @@ namespace {
 
 Weights freshWeights(Device device)
 {
-    return {nullptr, {}, at::device(torchDevice(device)).dtype(at::kFloat)};
+    return {nullptr, {}, optionsOn(device)};
 }
 
 /// A GPU works in the background until one of its results is read.

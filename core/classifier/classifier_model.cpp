@@ -78,7 +78,7 @@ std::vector<int> ClassifierModel::widths() const
 
 at::TensorOptions ClassifierModel::options() const
 {
-    return at::device(torchDevice(setup().device)).dtype(at::kFloat);
+    return optionsOn(setup().device);
 }
 
 Weights ClassifierModel::weights(const ModelState* saved, int part) const

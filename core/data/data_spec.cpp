@@ -3,22 +3,13 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/data/built_in_sets.h"
+#include "core/data/idx.h"
 
 #include <algorithm>
 
 namespace vitrine {
 
 namespace fs = std::filesystem;
-
-namespace {
-
-bool isIdxFile(const Path& path)
-{
-    return fs::is_regular_file(path) &&
-           lowerCase(path.filename().string()).find("-ubyte") != std::string::npos;
-}
-
-} // namespace
 
 DataSpec dataAt(const std::string& typed)
 {

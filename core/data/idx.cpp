@@ -1,6 +1,7 @@
 #include "core/data/idx.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <zlib.h>
 
@@ -85,6 +86,13 @@ private:
 };
 
 } // namespace
+
+bool isIdxFile(const Path& path)
+{
+    const auto name = lowerCase(path.filename().string());
+    return !name.starts_with('.') && (name.ends_with("ubyte") || name.ends_with("ubyte.gz")) &&
+           is_regular_file(path);
+}
 
 Images readIdx(const Path& imageFile, const Path& labelFile)
 {

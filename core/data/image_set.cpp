@@ -25,9 +25,7 @@ std::set<Path> idxFilesIn(const Path& folder)
     std::set<Path> found;
     fs::recursive_directory_iterator walk(folder, fs::directory_options::skip_permission_denied);
     for (const auto& entry : walk) {
-        const auto name = lowerCase(entry.path().filename().string());
-        if (!name.starts_with('.') && (name.ends_with("ubyte") || name.ends_with("ubyte.gz")) &&
-            entry.is_regular_file()) {
+        if (isIdxFile(entry.path())) {
             found.insert(entry.path());
         }
         if (walk.depth() > 0) {
@@ -96,6 +94,9 @@ Images ImageSet::items(std::span<const int> indices) const
 {
     Images chosen{facts.shape, {}, {}};
     for (const int index : indices) {
+        if (index >= itemCount()) {
+            throw Error("There is no image {} in a set of {}.", index, itemCount());
+        }
         int place = index < std::ssize(places) ? places[index] : index;
         for (const auto* part : {&validation, &train, &test}) {
             if (place >= 0 && place < part->count()) {

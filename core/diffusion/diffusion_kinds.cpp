@@ -42,8 +42,8 @@ SettingSpecs diffusionSettings()
              "Trains most on middling noise, where shapes are decided. Off treats all steps alike.",
              Flag, "true", 0, 0, rare},
             {"muon_lr", "Muon rate",
-             "The learning rate of the hidden convolutions, which Muon trains. 0 leaves them to "
-             "Adam.",
+             "The learning rate of the compact U-Net's hidden convolutions, which Muon trains. 0 "
+             "leaves them to Adam.",
              Number, "0.03", 0, 10, rare},
             {"lr_schedule",
              "Rate schedule",

@@ -55,8 +55,8 @@ DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDe
 DiffusionModel::Network DiffusionModel::build(const Arrays* saved, const std::string& prefix,
                                               bool frozen) const
 {
-    Weights weights(saved, randomFor(setup().seed, Stream::Weights),
-                    at::device(torchDevice(setup().device)).dtype(at::kFloat), prefix);
+    Weights weights(saved, randomFor(setup().seed, Stream::Weights), optionsOn(setup().device),
+                    prefix);
     if (frozen) {
         weights.freeze();
     }

@@ -124,15 +124,12 @@ void placeGrid(KanLayer& layer, const Matrix& x, const GridPlacement& placement)
     layer.coef = std::move(coef);
 }
 
-void placeGrids(KanNetwork& network, const Matrix& features, const GridPlacement& placement,
-                int firstLayer)
+void placeGrids(KanNetwork& network, const Matrix& features, const GridPlacement& placement)
 {
     auto x = features.withColumns(network.sources);
     for (int l = 0; l < network.depth(); ++l) {
         auto& layer = network.layers[l];
-        if (l >= firstLayer) {
-            placeGrid(layer, x, placement);
-        }
+        placeGrid(layer, x, placement);
         if (l + 1 < network.depth()) {
             x = layer.nodesFrom(layer.sumsAt(x));
         }

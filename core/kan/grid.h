@@ -13,9 +13,8 @@ struct GridPlacement {
 /// Moves the layer's knots onto the inputs x ([rows, inputs]) and keeps its curves as they are.
 void placeGrid(KanLayer& layer, const Matrix& x, const GridPlacement& placement);
 
-/// The same for every layer from `firstLayer` on.
-void placeGrids(KanNetwork& network, const Matrix& features, const GridPlacement& placement,
-                int firstLayer = 0);
+/// The same for every layer.
+void placeGrids(KanNetwork& network, const Matrix& features, const GridPlacement& placement);
 
 /// Makes an edge the spline nearest to `curve`, above all at the inputs x.
 void fitSpline(KanLayer& layer, int input, int sum, const std::vector<double>& x,

@@ -23,6 +23,11 @@ at::Device torchDevice(Device device)
     return device == Device::Cuda ? at::kCUDA : at::kCPU;
 }
 
+at::TensorOptions optionsOn(Device device, at::ScalarType type)
+{
+    return at::device(torchDevice(device)).dtype(type);
+}
+
 at::Generator torchGenerator(Random random)
 {
     return at::make_generator<at::CPUGeneratorImpl>(random());

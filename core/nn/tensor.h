@@ -15,6 +15,8 @@ using at::Tensor;
 
 at::Device torchDevice(Device device);
 
+at::TensorOptions optionsOn(Device device, at::ScalarType type = at::kFloat);
+
 /// A CPU generator, so that a seed gives the same numbers whichever device uses them.
 at::Generator torchGenerator(Random random);
 

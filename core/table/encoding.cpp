@@ -173,7 +173,9 @@ Encoding Encoding::fromJson(const Json& json)
         return c.isCategory() ? !(c.usual >= 0 && c.usual < static_cast<double>(c.levels.size()))
                               : !c.levels.empty();
     };
-    if (encoding.inputs.empty() || encoding.targets.empty() ||
+    const bool mixed = encoding.targets.size() > 1 &&
+                       std::ranges::any_of(encoding.targets, &ColumnCoding::isCategory);
+    if (encoding.inputs.empty() || encoding.targets.empty() || mixed ||
         std::ranges::any_of(encoding.inputs, invalid) ||
         std::ranges::any_of(encoding.targets, invalid)) {
         throw Error("The description of its columns is invalid.");

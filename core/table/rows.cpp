@@ -1,5 +1,6 @@
 #include "core/table/rows.h"
 
+#include "core/base/error.h"
 #include "core/table/cells.h"
 
 #include <algorithm>
@@ -30,6 +31,11 @@ bool Row::isComment() const
 
 std::unique_ptr<RowSource> openRows(const Path& path, const std::string& sheet)
 {
+    if (extensionOf(path) == ".npy" || extensionOf(path) == ".npz") {
+        throw Error("{} is a NumPy file, not a table. Only alignment reads those, as one .npy "
+                    "array of features or judgements.",
+                    path.string());
+    }
     return isWorkbook(path) ? openWorkbook(path, sheet) : openDelimitedText(path);
 }
 

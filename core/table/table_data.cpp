@@ -1,7 +1,6 @@
 #include "core/table/table_data.h"
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/base/weak_cache.h"
 #include "core/table/table_reader.h"
 

@@ -1,6 +1,5 @@
 #include "core/tabular/formula_network.h"
 
-#include "core/base/error.h"
 #include "core/formula/notation.h"
 #include "core/kan/grid.h"
 

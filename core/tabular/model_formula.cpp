@@ -57,8 +57,7 @@ Matrix typicalFeatures(const Encoding& encoding)
     return encoding.features(values);
 }
 
-} // namespace
-
+/// Features on the model's scale → the values of a formula's variables.
 Matrix variablesFrom(Matrix features, const Encoding& encoding)
 {
     const auto axes = encoding.featureAxes();
@@ -67,6 +66,8 @@ Matrix variablesFrom(Matrix features, const Encoding& encoding)
     }
     return features;
 }
+
+} // namespace
 
 ModelFormula formulaOf(const KanNetwork& network, const Encoding& encoding)
 {

@@ -24,7 +24,4 @@ ModelFormula formulaOf(const KanNetwork& network, const Encoding& encoding);
 /// The test scores of the formula with its constants rounded; none while it has splines.
 Scores roundedScores(const ModelFormula& formula, int digits, const TableData& data);
 
-/// Features on the model's scale → the values of a formula's variables.
-Matrix variablesFrom(Matrix features, const Encoding& encoding);
-
 } // namespace vitrine

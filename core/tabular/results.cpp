@@ -2,7 +2,7 @@
 
 #include "core/base/random.h"
 #include "core/numeric/linear_algebra.h"
-#include "core/storage/csv.h"
+
 #include "core/tabular/losses.h"
 
 namespace vitrine {
@@ -63,11 +63,6 @@ std::vector<double> importanceOf(const TablePredictor& model, const Matrix& all)
     return shifts;
 }
 
-bool isOutside(const ColumnCoding& input, double value)
-{
-    return !std::isnan(value) && !input.range.contains(value);
-}
-
 } // namespace
 
 TableResults resultsOf(const TablePredictor& model)
@@ -87,66 +82,6 @@ TableResults resultsOf(const TablePredictor& model)
                          importanceOf(model, train.features)};
     results.scores = scoresOf("test", encoding, results.test.predicted, results.test.actual);
     return results;
-}
-
-WhatIf whatIf(const TablePredictor& model, const std::vector<double>& values)
-{
-    const auto& encoding = model.encoding();
-    Matrix row(1, static_cast<int>(encoding.inputs.size()), NAN);
-    std::copy_n(values.begin(), std::min(values.size(), row.values.size()), row.values.begin());
-    WhatIf result{{}, {}, encoding.features(row)};
-    for (int i = 0; i < row.columns; ++i) {
-        if (isOutside(encoding.inputs[i], row(0, i))) {
-            result.outside.push_back(encoding.inputs[i].name());
-        }
-    }
-    const auto outputs = model.outputs(result.features);
-    const auto predicted = encoding.predictions(outputs);
-    for (int k = 0; k < predicted.columns; ++k) {
-        const auto& target = encoding.targets[k];
-        const double value = predicted(0, k);
-        result.lines.push_back(
-            target.isCategory()
-                ? fmt::format("{} = {} ({:.0f}%)", target.name(),
-                              target.levels[static_cast<int>(value)],
-                              100 * softmaxRows(outputs)(0, static_cast<int>(value)))
-                : fmt::format("{} = {:.5g}", target.name(), value));
-    }
-    return result;
-}
-
-std::string predictionsCsv(const TablePredictor& model, const Table& table,
-                           const Progress& progress)
-{
-    const auto& encoding = model.encoding();
-    const CodedColumns inputs(table, encoding.inputs);
-    std::string csv;
-    for (const auto& target : encoding.targets) {
-        csv += csvCell(encoding.targets.size() > 1 ? "prediction_" + target.name() : "prediction") +
-               ',';
-    }
-    csv += "outside_training_range,has_gaps\n";
-    forChunks(allIndices(table.rows()), [&](std::span<const int> rows) {
-        progress.report("Predicting", 1.0 * rows.front() / table.rows());
-        const auto values = inputs.values(rows);
-        const auto predicted = encoding.predictions(model.outputs(encoding.features(values)));
-        for (int r = 0; r < values.rows; ++r) {
-            for (int k = 0; k < predicted.columns; ++k) {
-                const auto& levels = encoding.targets[k].levels;
-                csv += (levels.empty() ? fmt::to_string(predicted(r, k))
-                                       : csvCell(levels[static_cast<int>(predicted(r, k))])) +
-                       ',';
-            }
-            bool outside = false;
-            bool gaps = false;
-            for (int i = 0; i < values.columns; ++i) {
-                outside = outside || isOutside(encoding.inputs[i], values(r, i));
-                gaps = gaps || std::isnan(values(r, i));
-            }
-            csv += fmt::format("{:d},{:d}\n", outside, gaps);
-        }
-    });
-    return csv;
 }
 
 } // namespace vitrine

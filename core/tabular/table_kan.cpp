@@ -8,6 +8,7 @@
 #include "core/kan/network_state.h"
 #include "core/kan/reshaping.h"
 #include "core/tabular/formula_network.h"
+#include "core/training/common_settings.h"
 
 namespace vitrine {
 
@@ -34,6 +35,9 @@ TableKan::TableKan(ModelSetup setup, const ModelState* saved, int fold)
 {
     if (saved != nullptr) {
         m_search = saved->structure.at("search");
+        if (std::ranges::any_of(m_search.widths, [](int w) { return w < 1 || w > maxWidth; })) {
+            throw Error("The widths that it is to try are invalid.");
+        }
         if (const auto average = saved->nested("average")) {
             m_average = loadNetwork(*average, widthsWith({}).front(), widthsWith({}).back());
         }

@@ -87,7 +87,7 @@ std::vector<int> TableModel::widthsWith(std::vector<int> hidden) const
 
 at::TensorOptions TableModel::options() const
 {
-    return at::device(torchDevice(setup().device)).dtype(at::kDouble);
+    return optionsOn(setup().device, at::kDouble);
 }
 
 std::int64_t TableModel::stepsPerEpoch() const

@@ -42,10 +42,10 @@ void History::moveTo(int place)
     m_place = place;
 }
 
-void History::moveData(const std::string& source)
+void History::changeSpecs(const std::function<void(RunSpec&)>& change)
 {
     for (auto& entry : m_entries) {
-        entry.state.spec.data.source = source;
+        change(entry.state.spec);
     }
 }
 

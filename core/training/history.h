@@ -14,7 +14,7 @@ public:
     void push(std::string label, RunState state);
     void replaceCurrent(std::string label, RunState state);
     void moveTo(int place);
-    void moveData(const std::string& source);
+    void changeSpecs(const std::function<void(RunSpec&)>& change);
 
     const RunState& stateAt(int place) const;
     int place() const { return m_place; }

@@ -7,6 +7,7 @@
 #include "core/storage/array.h"
 #include "core/training/command.h"
 #include "core/training/metrics.h"
+#include "core/training/run_spec.h"
 
 #include <memory>
 
@@ -67,6 +68,11 @@ public:
     virtual void requireData() const = 0;
     /// The files and folders that it reads, which nothing may be saved over.
     virtual std::vector<std::string> sources() const;
+    /// Notes in a run's spec that its data is now in `source`.
+    virtual void relocate(RunSpec& spec, const std::string& source) const
+    {
+        spec.data.source = source;
+    }
     /// What reading the data skipped or assumed.
     virtual std::vector<std::string> dataNotes() const { return {}; }
 
@@ -77,7 +83,7 @@ public:
 
     virtual StepResult trainStep(const StepPlace& place) = 0;
     /// Called every stepsBetweenScores() steps; the figures are plotted.
-    virtual Scores monitor() { return scores(); }
+    virtual Scores monitor() = 0;
     /// Called when a stretch has had its last step.
     virtual void finishStretch() {}
     /// On the test rows, and on those of other data.

@@ -25,15 +25,16 @@ Run::Run(const RunSpec& spec, Device device) : m_device(device)
 Run::Run(const Path& file, Device device, const std::string& movedData) : m_device(device)
 {
     auto saved = readRunFile(file);
-    if (!movedData.empty()) {
-        saved.spec.data.source = movedData;
-    }
+
     try {
         restore(saved);
     } catch (const std::exception& error) {
         throw Error("Cannot open {}. {}", file.string(), asError(error).what());
     }
     m_history.push("Opened", std::move(saved));
+    if (!movedData.empty()) {
+        moveData(movedData);
+    }
 }
 
 Run::Run(const RunState& saved, Device device, const std::string& origin) : m_device(device)
@@ -125,6 +126,7 @@ void Run::change(const Command& command, const Progress& progress)
         }
     } catch (...) {
         restore(before);
+        --m_revision; // nothing has changed
         throw;
     }
     m_trainingSince.reset();
@@ -270,11 +272,10 @@ void Run::moveTo(Device device)
 void Run::moveData(const std::string& source)
 {
     auto moved = state();
-    moved.spec.data.source = source;
-    const auto trial = makeModelFor(moved.spec, m_device, &moved.model);
-    trial->requireData();
+    m_model->relocate(moved.spec, source);
+    makeModelFor(moved.spec, m_device, &moved.model)->requireData();
+    m_history.changeSpecs([&](RunSpec& spec) { m_model->relocate(spec, source); });
     restore(moved);
-    m_history.moveData(source);
 }
 
 void Run::goTo(int historyPlace)

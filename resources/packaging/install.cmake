@@ -31,7 +31,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
-set(depends ca-certificates dataset-fashion-mnist fonts-dejavu-core libcgif0 libcsv3 libolecf1
+set(depends ca-certificates dataset-fashion-mnist fonts-dejavu-core fonts-droid-fallback
+    libcgif0 libcsv3 libolecf1
     libpugixml1v5 libqcustomplot2.1-qt6 libqt6network6 libqt6svg6 libqt6widgets6 libzip4
     qt6-qpa-plugins shared-mime-info)
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)

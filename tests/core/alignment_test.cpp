@@ -8,6 +8,7 @@
 #include "tests/support/judgements.h"
 #include "tests/support/program.h"
 #include "tests/support/shapes.h"
+#include "tests/support/tables.h"
 
 using namespace vitrine;
 
@@ -49,9 +50,11 @@ private slots:
     void judgementsReadAlikeHoweverTheyAreSaved()
     {
         const Triplets expected{{0, 11, 2}, {3, 1, 0}};
-        for (const auto* text : {"0 11 2\n3 1 0", "a,b,odd\r\n0,11,2\r\n\r\n3,1,0\r\n",
-                                 "My study\n\n0;11;2\n3;1;0\n", "# pairs\n0\t11\t2\t\n3\t1\t0\t\n",
-                                 "0.0e+00 1.1e+01 2.0e+00\n3.0e+00 1.0e+00 0.0e+00\n"}) {
+        for (const auto* text :
+             {"0 11 2\n3 1 0", "a,b,odd\r\n0,11,2\r\n\r\n3,1,0\r\n", "My study\n\n0;11;2\n3;1;0\n",
+              ",0,1,2\n0,0,11,2\n1,3,1,0\n", "Odd one out\n0 11 2\n3 1 0",
+              ",a,b,odd\n0,0,11,2\n1,3,1,0\n", "# pairs\n0\t11\t2\t\n3\t1\t0\t\n",
+              "0.0e+00 1.1e+01 2.0e+00\n3.0e+00 1.0e+00 0.0e+00\n"}) {
             QCOMPARE(readTriplets(write("t.txt", text)), expected);
         }
         const Array array{ElementType::I32, {2, 3}, std::string(bytesOf(expected))};
@@ -114,13 +117,34 @@ private slots:
         VERIFY_CONTAINS(errorWith(world.features.rows + 1), "Row 91 is the first too many");
     }
 
+    void rowsThatMayBeMisplacedAreRefused()
+    {
+        const auto errorWith = [&](const QString& arguments) {
+            return runVitrine(path(""), "align --steps 1 --out r.vitrine " + arguments).err;
+        };
+        const auto world = makeJudgedWorld();
+        write("t.txt", tripletsText(world.triplets));
+        write("first.csv", "odd,a,b\n0,1,2\n");
+        VERIFY_CONTAINS(errorWith("--triplets first.csv"), "before the last column");
+        write("names.txt", fmt::format("name\n{}", fmt::join(allIndices(90), "\n")));
+        VERIFY_CONTAINS(errorWith("--triplets t.txt --names names.txt"), "no header");
+        write("gap.csv", csvOf("a,b", 95, [](int row, const Uniform& uniform) {
+                  return row == 4 ? "," : fmt::format("{},{}", uniform(), uniform());
+              }));
+        VERIFY_CONTAINS(errorWith("--triplets t.txt --features gap.csv"), "line 6");
+        write("mixed.csv", csvOf(",a", 90, [](int row, const Uniform& uniform) {
+                  return fmt::format("{},{}", row * 7 % 90, uniform());
+              }));
+        VERIFY_CONTAINS(errorWith("--triplets t.txt --features mixed.csv"), "another order");
+    }
+
     void tiesCountAsWrongAndRepeatsGiveACeiling()
     {
         write("f.txt", "1.5 0\n1.5 0\n1.5 0\n0 1.5\n");
         write("t.txt", "0 1 2\n0 1 3\n1 0 3\n3 0 1\n");
         const auto result = align("--triplets t.txt --features f.txt --measure");
         QCOMPARE(result["test_accuracy"].get<double>(), 0.5);
-        QCOMPARE(result["ceiling"].get<double>(), (1 + 2.0 / 3) / 2);
+        QCOMPARE(result["ceiling"].get<double>(), 2.0 / 3);
     }
 
     void splitsKeepRepeatsAndItemsOnOneSide()
@@ -151,6 +175,25 @@ private slots:
         const auto own = runVitrine(path(""), "eval r.vitrine --data t.txt --json").json();
         QCOMPARE(exported["test_accuracy"].get<double>(), own["test_accuracy"].get<double>());
         QCOMPARE(runVitrine(path(""), "features r.vitrine --out f.npy").status, 2);
+    }
+
+    void movedJudgementsAndImagesAreToldFromOthers()
+    {
+        const auto world = makeJudgedWorld();
+        const auto images = writeShapes(path("shapes"));
+        Run({"align-classifier",
+             dataAt(write("t.txt", tripletsText(world.triplets))),
+             {{"images", images.source}}})
+            .save(path("r.vitrine"));
+        rename(path("shapes"), path("moved"));
+        rename(path("t.txt"), path("moved.txt"));
+        Run run(path("r.vitrine"), Device::Cpu, path("moved"));
+        VERIFY_CONTAINS(errorOf([&] { run.moveData(write("other.txt", "0 1 2")); }),
+                        "not the ones");
+        run.moveData(path("moved.txt"));
+        run.step();
+        run.apply(Reset());
+        QCOMPARE(run.spec().data.source, path("moved.txt").string());
     }
 
     void thingsFiguresHold()

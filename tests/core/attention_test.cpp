@@ -197,6 +197,9 @@ private slots:
         VERIFY_AT_MOST(worstRowSumError(toTensor(out.read("transformer_blocks.0.attn1.maps"))),
                        1e-5);
         QCOMPARE(runVitrine(path(""), command + "in.safetensors").status, 2);
+        QCOMPARE(runVitrine(path(""), command + "out.safetensors").status, 0);
+        write("notes.txt", "mine");
+        VERIFY_CONTAINS(runVitrine(path(""), command + "notes.txt").err, "left as it is");
         QCOMPARE(runVitrine(path(""), "inspect sd.safetensors --json").json()["blocks"][0]["name"],
                  "mid.");
     }

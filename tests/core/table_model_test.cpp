@@ -4,6 +4,7 @@
 #include "core/numeric/gram_kernel.h"
 #include "core/numeric/linear_algebra.h"
 #include "core/tabular/model_formula.h"
+#include "core/tabular/predictions.h"
 #include "core/tabular/results.h"
 #include "core/training/run.h"
 #include "tests/support/suite.h"

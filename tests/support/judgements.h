@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/alignment/triplets.h"
+#include "core/alignment/triplet_file.h"
 #include "core/numeric/matrix.h"
 
 namespace vitrine {

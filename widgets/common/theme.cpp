@@ -4,7 +4,9 @@
 #include <QFile>
 #include <QIconEngine>
 #include <QPainter>
+#include <QProxyStyle>
 #include <QStyle>
+#include <QStyleOption>
 #include <QSvgRenderer>
 #include <QToolTip>
 #include <QWidget>
@@ -61,7 +63,31 @@ private:
     QColor Theme::* m_colour;
 };
 
+/// Fusion outlines a check box in a darker shade of the window, which a dark theme hides.
+class OutlinedFusion : public QProxyStyle {
+public:
+    OutlinedFusion() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox) {
+            painter->save();
+            painter->setPen(withAlpha(theme().mutedText, 0.7));
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
+            painter->restore();
+        }
+    }
+};
+
 } // namespace
+
+QStyle* makeStyle()
+{
+    return new OutlinedFusion;
+}
 
 void applyTheme(bool dark)
 {

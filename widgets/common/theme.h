@@ -2,6 +2,7 @@
 
 #include <QColor>
 #include <QIcon>
+#include <QStyle>
 
 namespace vitrine {
 
@@ -21,6 +22,8 @@ struct Theme {
     QColor seriesColour(int index) const { return series[index % series.size()]; }
 };
 
+/// For QApplication::setStyle(), which takes it over.
+QStyle* makeStyle();
 void applyTheme(bool dark);
 const Theme& theme();
 

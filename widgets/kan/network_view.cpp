@@ -53,6 +53,11 @@ void NetworkView::setNetwork(std::shared_ptr<const NetworkPicture> network)
         m_markers.clear();
     }
     m_network = std::move(network);
+    measureLabels();
+}
+
+void NetworkView::measureLabels()
+{
     const auto roomFor = [this](const std::vector<NodePicture>& column) {
         double widest = 0;
         for (const auto& node : std::span(column).last(std::min<std::size_t>(column.size(), 64))) {
@@ -261,6 +266,9 @@ bool NetworkView::event(QEvent* event)
     case QEvent::Resize:
     case QEvent::PaletteChange:
     case QEvent::FontChange:
+        if (m_network) {
+            measureLabels();
+        }
         moveCamera(m_zoom, m_offset);
         break;
     default:

@@ -48,6 +48,7 @@ private:
     void moveCamera(double zoom, QPointF offset);
     void zoomAt(QPointF position, double factor);
     void invalidate();
+    void measureLabels();
     void paintScene(QPainter& painter);
     int edgeAt(QPointF position);
     std::optional<NodeId> nodeAt(QPointF position) const;

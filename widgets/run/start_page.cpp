@@ -24,9 +24,8 @@ public:
         setAttribute(Qt::WA_Hover);
         auto* text =
             column({headingLabel(card.title), mutedLabel(card.description), Cell::space()});
-        text->setContentsMargins(3 * em(this), em(this) * 3 / 4, em(this) / 2, em(this) / 2);
-        text->setSpacing(em(this) / 4);
         setLayout(text);
+        fitFont();
         QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         policy.setHeightForWidth(true);
         setSizePolicy(policy);
@@ -35,6 +34,14 @@ public:
     QSize sizeHint() const override { return layout()->sizeHint(); }
 
 protected:
+    void changeEvent(QEvent* event) override
+    {
+        if (event->type() == QEvent::FontChange) {
+            fitFont();
+        }
+        QPushButton::changeEvent(event);
+    }
+
     void paintEvent(QPaintEvent* /*event*/) override
     {
         const int unit = em(this);
@@ -45,6 +52,13 @@ protected:
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), unit / 2.0,
                                 unit / 2.0);
         icon().paint(&painter, unit * 2 / 3, unit * 2 / 3, unit * 7 / 4, unit * 7 / 4);
+    }
+
+private:
+    void fitFont()
+    {
+        layout()->setContentsMargins(3 * em(this), em(this) * 3 / 4, em(this) / 2, em(this) / 2);
+        layout()->setSpacing(em(this) / 4);
     }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tabular/results.h"
+#include "core/tabular/predictions.h"
 
 #include <QLabel>
 
