@@ -33,6 +33,8 @@ public:
         if (const auto [low, middle, high] = sorted(triplet); low == middle || middle == high) {
             refuse(line, fmt::format("names item {} twice. The three must differ.", middle));
         }
+        std::rotate(triplet.begin() + m_oddColumn, triplet.begin() + m_oddColumn + 1,
+                    triplet.end());
         m_triplets.push_back(triplet);
     }
 
@@ -86,14 +88,13 @@ private:
             return false;
         }
         m_indexed = row.extent() == 4 && row.filled() == 3 && row.cells.front().empty();
-        const auto names = std::span(row.cells).first(row.extent());
+        auto names = row.cells;
+        std::erase(names, "");
         const bool isTitle =
             std::ranges::any_of(names, [](const auto& cell) { return lowerCase(cell) == "out"; });
-        if (row.filled() == 3 && !isTitle && !isOdd(names.back()) &&
-            std::ranges::any_of(names, isOdd)) {
-            refuse(row.line,
-                   fmt::format("names the odd one before the last column. {}", expectedForm));
-        }
+        const bool namesTheOdd =
+            names.size() == 3 && !isTitle && std::ranges::count_if(names, isOdd) == 1;
+        m_oddColumn = namesTheOdd ? std::ranges::find_if(names, isOdd) - names.begin() : 2;
         return true;
     }
 
@@ -122,6 +123,7 @@ private:
     ItemRange m_items;
     Triplets m_triplets;
     std::vector<double> m_numbers;
+    std::ptrdiff_t m_oddColumn = 2;
     bool m_indexed = false; ///< the first column numbers the rows
 };
 

@@ -117,6 +117,16 @@ public:
         return croppedLike(unfoldPixels(m_output(modulations.normalise(x))), input.noisy);
     }
 
+    double bytesPerPixel() const override
+    {
+        double values = 0;
+        for (int level = 0; level < levels(); ++level) {
+            const int tensors = m_attention.contains(level) ? 60 : 16;
+            values += tensors * m_channels[level] / std::pow(4, level + 1);
+        }
+        return values * sizeof(float);
+    }
+
     bool suitsMuon(const std::string& name) const override
     {
         return name.ends_with(".weight") && name.find(".conv") != std::string::npos;

@@ -44,6 +44,8 @@ public:
     /// The output has the shape of the input.
     virtual Tensor forward(const DenoiserInput& input) const = 0;
     virtual PixelScale pixelScale() const { return {}; }
+    /// Roughly what a training step holds for each pixel of its batch.
+    virtual double bytesPerPixel() const = 0;
     /// Whether Muon suits a parameter: a hidden matrix whose last dimension is its outputs.
     virtual bool suitsMuon(const std::string& /*name*/) const { return false; }
 };

@@ -37,8 +37,8 @@ DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDe
       m_previews(saved, imageFacts().shape, cycledLabels(previewCount, imageFacts().classCount())),
       m_steps(saved != nullptr ? saved->structure.at("steps").get<std::int64_t>() : 0)
 {
-    constexpr double bytesPerPixel = 2000;
-    requireMemory(bytesPerPixel * imageFacts().shape.size() *
+    const auto& shape = imageFacts().shape;
+    requireMemory(m_live.denoiser->bytesPerPixel() * shape.height * shape.width *
                       std::min(settings().integer("batch"), imageFacts().trainCount),
                   "A batch of this size");
     NamedTensors forAdam;

@@ -123,6 +123,7 @@ public:
     }
 
     PixelScale pixelScale() const override { return {0.1307, 0.3081}; }
+    double bytesPerPixel() const override { return 5000; }
 
 private:
     std::vector<Block> m_blocks;

@@ -52,7 +52,7 @@ private slots:
         const Triplets expected{{0, 11, 2}, {3, 1, 0}};
         for (const auto* text :
              {"0 11 2\n3 1 0", "a,b,odd\r\n0,11,2\r\n\r\n3,1,0\r\n", "My study\n\n0;11;2\n3;1;0\n",
-              ",0,1,2\n0,0,11,2\n1,3,1,0\n", "Odd one out\n0 11 2\n3 1 0",
+              ",0,1,2\n0,0,11,2\n1,3,1,0\n", "Odd one out\n0 11 2\n3 1 0", "Odd,a,b\n2,0,11\n0,3,1",
               ",a,b,odd\n0,0,11,2\n1,3,1,0\n", "# pairs\n0\t11\t2\t\n3\t1\t0\t\n",
               "0.0e+00 1.1e+01 2.0e+00\n3.0e+00 1.0e+00 0.0e+00\n"}) {
             QCOMPARE(readTriplets(write("t.txt", text)), expected);
@@ -124,8 +124,6 @@ private slots:
         };
         const auto world = makeJudgedWorld();
         write("t.txt", tripletsText(world.triplets));
-        write("first.csv", "odd,a,b\n0,1,2\n");
-        VERIFY_CONTAINS(errorWith("--triplets first.csv"), "before the last column");
         write("names.txt", fmt::format("name\n{}", fmt::join(allIndices(90), "\n")));
         VERIFY_CONTAINS(errorWith("--triplets t.txt --names names.txt"), "no header");
         write("gap.csv", csvOf("a,b", 95, [](int row, const Uniform& uniform) {
