@@ -61,9 +61,10 @@ AlignmentModel::AlignmentModel(ModelSetup setup, AlignmentParts parts, const Mod
     if (saved == nullptr && representation().hasOwnUnits()) {
         spread = similarities(someTraining(), When::Before).diff().abs().mean().item<double>();
     }
-    m_logTemperature = Weights(arraysOf(saved), {}, optionsOn(this->setup().device))
-                           .constant(temperatureName, {}, spread > 0 ? -std::log(spread) : 0)
-                           .requires_grad_(representation().hasOwnUnits());
+    m_logTemperature =
+        Weights(arraysOf(saved), randomFor(0, Stream::Weights), optionsOn(this->setup().device))
+            .constant(temperatureName, {}, spread > 0 ? -std::log(spread) : 0)
+            .requires_grad_(representation().hasOwnUnits());
     auto parameters = representation().parameters();
     parameters[temperatureName] = m_logTemperature;
     m_optimiser = std::make_unique<Adam>(parameters, arraysOf(saved), Adam::Decay());

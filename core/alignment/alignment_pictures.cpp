@@ -10,7 +10,8 @@ namespace {
 Matrix principalPlane(const Tensor& features)
 {
     const auto x = (features - features.mean(0)).to(at::kDouble);
-    auto axes = at::randn({2, x.size(1)}, torchGenerator({}), x.options());
+    auto axes =
+        at::randn({2, x.size(1)}, torchGenerator(randomFor(0, Stream::Preview)), x.options());
     for (int i = 0; i < 40; ++i) {
         axes = axes.mm(x.t()).mm(x);
         axes[0].div_(axes[0].norm() + 1e-300);

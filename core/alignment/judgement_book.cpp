@@ -111,9 +111,9 @@ Triplets brightnessTriplets(const ImageSet& images)
     constexpr int poolSize = 10'000;
     const auto pool = poolOf(images, poolSize);
     const auto pictures = images.items(pool);
-    std::vector<int> light;
+    std::vector<int> light(pool.size());
     for (int i = 0; i < pictures.count(); ++i) {
-        light.push_back(std::reduce(pictures.image(i).begin(), pictures.image(i).end(), 0));
+        light[i] = std::accumulate(pictures.image(i).begin(), pictures.image(i).end(), 0);
     }
     const auto places = allIndices(pictures.count());
     auto random = randomFor(0, Stream::Data, 1);

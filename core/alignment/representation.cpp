@@ -66,8 +66,8 @@ public:
     {
         const auto width = m_features.size(1);
         requireMemory(40.0 * width * width, "A map over this many features");
-        m_change =
-            Weights(arraysOf(saved), {}, m_features.options()).constant(name, {width, width}, 0);
+        m_change = Weights(arraysOf(saved), randomFor(0, Stream::Weights), m_features.options())
+                       .constant(name, {width, width}, 0);
     }
 
     Tensor of(std::span<const int> items) const override

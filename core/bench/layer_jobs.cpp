@@ -7,7 +7,7 @@ namespace {
 
 Weights freshWeights(Device device)
 {
-    return {nullptr, {}, optionsOn(device)};
+    return {nullptr, randomFor(0, Stream::Weights), optionsOn(device)};
 }
 
 /// A GPU works in the background until one of its results is read.

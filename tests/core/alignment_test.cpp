@@ -150,10 +150,12 @@ private slots:
         auto all = makeJudgedWorld().triplets;
         const auto repeats = all;
         all.insert(all.end(), repeats.begin(), repeats.end());
-        const auto split = TripletSplit::atRandom(all, TripletSplit::By::Triplets, {});
+        const auto split =
+            TripletSplit::atRandom(all, TripletSplit::By::Triplets, randomFor(0, Stream::Split));
         QCOMPARE(split.train.size() + split.test.size(), all.size());
         QVERIFY(std::ranges::find_first_of(split.train, split.test) == split.train.end());
-        const auto [train, test] = TripletSplit::atRandom(all, TripletSplit::By::Items, {});
+        const auto [train, test] =
+            TripletSplit::atRandom(all, TripletSplit::By::Items, randomFor(0, Stream::Split));
         const auto seen = UsedItems(train).items;
         QVERIFY(std::ranges::find_first_of(seen, UsedItems(test).items) == seen.end());
     }

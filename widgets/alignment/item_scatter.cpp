@@ -64,7 +64,7 @@ void ItemScatter::paint(QPainter& painter)
         paintPlaceholder(painter, "Placing the items…");
         return;
     }
-    auto rows = shuffledIndices(m_places.rows, {});
+    auto rows = shuffledIndices(m_places.rows, randomFor(0, Stream::Preview));
     std::ranges::stable_sort(rows, {}, [this](int row) { return rankOf(row); });
     for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
         const int rank = rankOf(*row);
