@@ -1,6 +1,7 @@
 #include "core/bench/bench.h"
 #include "core/data/image_set.h"
 #include "core/diffusion/generation.h"
+#include "core/discovery/discovery.h"
 #include "core/kan/commands.h"
 #include "core/kan/picture.h"
 #include "core/kan/snapping.h"
@@ -151,6 +152,12 @@ void addTables(BenchJobs& jobs, const BenchSetup& setup)
             "kan", dataAt(fmt::format("formula: f = exp(sin(pi*x) + y^2); rows = {}", rows))};
         jobs.push_back({fmt::format("table/train/{}", rows),
                         [=] { return training(spec, setup.device, {}); }});
+        jobs.push_back({fmt::format("table/discover/{}", rows), [=] {
+                            return timed([=] {
+                                for (Discovery search({spec}); search.step();) {
+                                }
+                            });
+                        }});
     }
 }
 

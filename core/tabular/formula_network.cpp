@@ -3,6 +3,8 @@
 #include "core/formula/notation.h"
 #include "core/kan/grid.h"
 
+#include <utility>
+
 namespace vitrine {
 namespace {
 

@@ -139,9 +139,10 @@ private slots:
         auto random = randomFor(1, Stream::Data);
         for (int trial = 0; trial < 200; ++trial) {
             const auto child = fork();
-            while (child == 0) {
-                ++state.record.step;
-                writeRunFile(file, state);
+            if (child == 0) {
+                for (;; ++state.record.step) {
+                    writeRunFile(file, state);
+                }
             }
             QVERIFY(child > 0);
             usleep(random() % 8000);

@@ -45,7 +45,7 @@ private slots:
         for (const auto [channels, heads, side] :
              {std::array{6, 6, 3}, {20, 4, 5}, {160, 1, 4}, {48, 2, 35}}) {
             Weights weights(
-                [](auto, at::IntArrayRef shape) { return randomLeaf(shape).detach() / 8; },
+                [](const auto&, at::IntArrayRef shape) { return randomLeaf(shape).detach() / 8; },
                 at::kFloat);
             const SpatialTransformer block(weights, "", {channels, heads, 2, 7, 2});
             const auto x = randomLeaf({2, side, side + 1, channels});

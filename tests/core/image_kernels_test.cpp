@@ -103,7 +103,7 @@ private slots:
             const auto addend = randomLeaf(x.sizes());
             const auto shift = randomLeaf({batch, channels});
             Weights weights(
-                [](auto, at::IntArrayRef shape) { return randomLeaf(shape).detach().exp(); },
+                [](const auto&, at::IntArrayRef shape) { return randomLeaf(shape).detach().exp(); },
                 at::kFloat);
             const BatchNorm norm(weights, "norm", channels);
             for (const bool training : {true, false}) {

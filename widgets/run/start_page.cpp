@@ -4,6 +4,7 @@
 #include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
 
+#include <QEvent>
 #include <QFileInfo>
 #include <QPainter>
 
