@@ -44,6 +44,7 @@ set(tensor_sources
     attention/linear_attention.cpp
     attention/spatial_transformer.cpp
     base/compute.cpp
+    base/tensor_pool.cpp
     bench/layer_jobs.cpp
     classifier/classifier_kinds.cpp
     classifier/classifier_model.cpp

@@ -1,6 +1,7 @@
 #include "core/base/compute.h"
 
 #include "core/base/error.h"
+#include "core/base/tensor_pool.h"
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
@@ -19,6 +20,7 @@ void prepareThread(int threads)
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 512 << 20);
     mallopt(M_TOP_PAD, 64 << 20);
+    installTensorPool();
 
     at::init_num_threads();
     if (threads > 0) {

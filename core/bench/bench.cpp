@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
+#include "core/base/tensor_pool.h"
 #include "core/numeric/statistics.h"
 
 #include <hwy/targets.h>
@@ -14,6 +15,7 @@ namespace {
 
 void forgetPeakMemory()
 {
+    emptyTensorPool();
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << 5;
 }

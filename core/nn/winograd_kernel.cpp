@@ -10,83 +10,24 @@
 
 #include "core/nn/float_simd_inl.h"
 #include "core/nn/product_inl.h"
+#include "core/nn/winograd_transforms_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
 namespace {
 
-// Y = Aᵀ [(G g Gᵀ) ⊙ (Bᵀ d B)] A for each 4 × 4 patch d. Summed over channels, each of the 16
-// elementwise products becomes a matrix product over many tiles at once.
-constexpr int points = 16;
+// Y = Aᵀ [(G g Gᵀ) ⊙ (Bᵀ d B)] A for each patch d, which is two pixels wider than a tile of Y.
+// Summed over channels, the elementwise product at each point becomes a matrix product over many
+// tiles.
 constexpr std::ptrdiff_t tilesAtOnce = 48;
 
-template <int Size>
-struct Line {
-    V v[Size];
-};
-
-HWY_INLINE Line<4> timesBt(const Line<4>& d)
-{
-    return {{hn::Sub(d.v[0], d.v[2]), hn::Add(d.v[1], d.v[2]), hn::Sub(d.v[2], d.v[1]),
-             hn::Sub(d.v[1], d.v[3])}};
-}
-
-HWY_INLINE Line<2> timesAt(const Line<4>& m)
-{
-    return {{hn::Add(hn::Add(m.v[0], m.v[1]), m.v[2]), hn::Sub(hn::Sub(m.v[1], m.v[2]), m.v[3])}};
-}
-
-HWY_INLINE Line<4> timesA(const Line<2>& y)
-{
-    return {{y.v[0], hn::Add(y.v[0], y.v[1]), hn::Sub(y.v[0], y.v[1]), hn::Neg(y.v[1])}};
-}
-
-HWY_INLINE Line<4> timesG(const Line<3>& g)
-{
-    const V half = hn::Set(D(), 0.5F);
-    const V ends = hn::Add(g.v[0], g.v[2]);
-    return {{g.v[0], hn::Mul(half, hn::Add(ends, g.v[1])), hn::Mul(half, hn::Sub(ends, g.v[1])),
-             g.v[2]}};
-}
-
-HWY_INLINE Line<3> timesGt(const Line<4>& u)
-{
-    const V half = hn::Set(D(), 0.5F);
-    const V sum = hn::Mul(half, hn::Add(u.v[1], u.v[2]));
-    return {{hn::Add(u.v[0], sum), hn::Mul(half, hn::Sub(u.v[1], u.v[2])), hn::Add(sum, u.v[3])}};
-}
-
-/// Applies a transform down the columns, then along the rows, of the square that load(y, x) gives.
-template <int In, int Out, Line<Out> (*Transform)(const Line<In>&), class Load, class Store>
-HWY_INLINE void transformSquare(Load load, Store store)
-{
-    Line<In> rows[Out];
-    HWY_UNROLL(4)
-    for (int x = 0; x < In; ++x) {
-        Line<In> column;
-        HWY_UNROLL(4)
-        for (int y = 0; y < In; ++y) {
-            column.v[y] = load(y, x);
-        }
-        const auto turned = Transform(column);
-        HWY_UNROLL(4)
-        for (int y = 0; y < Out; ++y) {
-            rows[y].v[x] = turned.v[y];
-        }
-    }
-    HWY_UNROLL(4)
-    for (int y = 0; y < Out; ++y) {
-        const auto turned = Transform(rows[y]);
-        HWY_UNROLL(4)
-        for (int x = 0; x < Out; ++x) {
-            store(turned.v[x], y, x);
-        }
-    }
-}
-
-/// One matrix for each of the 16 points, not initialised.
+/// One matrix for each point of a patch, not initialised. `Side` is a tile's.
+template <int Side = 2>
 class Planes {
 public:
+    static constexpr int across = Side + 2;
+    static constexpr int points = across * across;
+
     // The extra vector keeps the planes from falling in the same cache sets.
     Planes(std::ptrdiff_t rows, int columns)
         : m_width(paddedToLanes<float>(columns)), m_stride(rows * m_width + n),
@@ -102,12 +43,12 @@ public:
     auto loader(std::ptrdiff_t row, std::ptrdiff_t column) const
     {
         return [from = plane(0) + row * m_width + column, stride = m_stride](int y, int x)
-                   HWY_ATTR { return hn::Load(D(), from + (4 * y + x) * stride); };
+                   HWY_ATTR { return hn::Load(D(), from + (across * y + x) * stride); };
     }
     auto storer(std::ptrdiff_t row, std::ptrdiff_t column) const
     {
         return [to = plane(0) + row * m_width + column, stride = m_stride](V v, int y, int x)
-                   HWY_ATTR { hn::Store(v, D(), to + (4 * y + x) * stride); };
+                   HWY_ATTR { hn::Store(v, D(), to + (across * y + x) * stride); };
     }
 
 private:
@@ -116,22 +57,24 @@ private:
     hwy::AlignedFreeUniquePtr<float[]> m_values;
 };
 
-/// A 2 × 2 block of output pixels.
+/// A square of output pixels.
+template <int Side = 2>
 class Tile {
 public:
     Tile(const ConvolutionSize& size, std::ptrdiff_t index)
         : m_height(size.height), m_width(size.width)
     {
-        const int across = (m_width + 1) / 2;
-        const int down = (m_height + 1) / 2;
-        m_left = 2 * static_cast<int>(index % across);
-        m_top = 2 * static_cast<int>(index / across % down);
+        const int across = (m_width + Side - 1) / Side;
+        const int down = (m_height + Side - 1) / Side;
+        m_left = Side * static_cast<int>(index % across);
+        m_top = Side * static_cast<int>(index / across % down);
         m_first = (index / across / down * m_height + m_top) * m_width + m_left;
     }
 
     static std::int64_t countIn(const ConvolutionSize& size)
     {
-        return std::int64_t(size.images) * ((size.height + 1) / 2) * ((size.width + 1) / 2);
+        return std::int64_t(size.images) * ((size.height + Side - 1) / Side) *
+               ((size.width + Side - 1) / Side);
     }
 
     /// y and x count from the tile's corner.
@@ -144,12 +87,12 @@ public:
 
     void advance()
     {
-        m_first += 2;
-        m_left += 2;
+        m_first += Side;
+        m_left += Side;
         if (m_left >= m_width) {
-            m_first += std::min(2, m_height - m_top) * m_width - m_left;
+            m_first += std::min(Side, m_height - m_top) * m_width - m_left;
             m_left = 0;
-            m_top = m_top + 2 < m_height ? m_top + 2 : 0;
+            m_top = m_top + Side < m_height ? m_top + Side : 0;
         }
     }
 
@@ -162,13 +105,13 @@ private:
 };
 
 /// Transforms the In × In patch that starts `Margin` pixels above and left of each tile.
-template <int In, int Margin, Line<4> (*Transform)(const Line<In>&)>
-void gatherTiles(const float* images, int channels, Tile tile, std::ptrdiff_t count,
-                 const Planes& planes)
+template <int Side, int In, int Margin, Line<Side + 2> (*Transform)(const Line<In>&)>
+void gatherTiles(const float* images, int channels, Tile<Side> tile, std::ptrdiff_t count,
+                 const Planes<Side>& planes)
 {
     for (std::ptrdiff_t t = 0; t < count; ++t, tile.advance()) {
         for (int c = 0; c < channels; c += n) {
-            transformSquare<In, 4, Transform>(
+            transformSquare<In, Side + 2, Transform>(
                 [&](int y, int x) HWY_ATTR {
                     return tile.has(y - Margin, x - Margin)
                                ? loadUpTo(images + tile.pixel(y - Margin, x - Margin) * channels +
@@ -181,32 +124,35 @@ void gatherTiles(const float* images, int channels, Tile tile, std::ptrdiff_t co
     }
 }
 
-void scatterTiles(const Planes& planes, Tile tile, std::ptrdiff_t count, int channels,
+template <int Side>
+void scatterTiles(const Planes<Side>& planes, Tile<Side> tile, std::ptrdiff_t count, int channels,
                   const float* bias, const float* addend, float* images)
 {
     for (std::ptrdiff_t t = 0; t < count; ++t, tile.advance()) {
         for (int c = 0; c < channels; c += n) {
             const int left = channels - c;
             const V offset = bias != nullptr ? loadUpTo(bias + c, left) : hn::Zero(D());
-            transformSquare<4, 2, timesAt>(planes.loader(t, c), [&](V v, int y, int x) HWY_ATTR {
-                if (tile.has(y, x)) {
-                    const auto place = tile.pixel(y, x) * channels + c;
-                    v = addend != nullptr ? hn::Add(v, loadUpTo(addend + place, left)) : v;
-                    storeUpTo(hn::Add(v, offset), images + place, left);
-                }
-            });
+            transformSquare<Side + 2, Side, timesAt>(
+                planes.loader(t, c), [&](V v, int y, int x) HWY_ATTR {
+                    if (tile.has(y, x)) {
+                        const auto place = tile.pixel(y, x) * channels + c;
+                        v = addend != nullptr ? hn::Add(v, loadUpTo(addend + place, left)) : v;
+                        storeUpTo(hn::Add(v, offset), images + place, left);
+                    }
+                });
         }
     }
 }
 
-void forward(const ConvolutionSize& size, const float* x, const float* weight, const float* bias,
-             const float* addend, float* y)
+template <int Side, Line<Side + 2> (*TimesG)(const Line<3>&)>
+void forwardInTiles(const ConvolutionSize& size, const float* x, const float* weight,
+                    const float* bias, const float* addend, float* y)
 {
-    const Planes filters(size.inputs, size.outputs);
+    const Planes<Side> filters(size.inputs, size.outputs);
     parallelFor(size.inputs, 32, [&](std::int64_t begin, std::int64_t end) HWY_ATTR {
         for (auto i = begin; i < end; ++i) {
             for (int o = 0; o < size.outputs; o += n) {
-                transformSquare<3, 4, timesG>(
+                transformSquare<3, Side + 2, TimesG>(
                     [&](int row, int column) HWY_ATTR {
                         const auto tap = (3 * row + column) * size.inputs + i;
                         return loadUpTo(weight + tap * size.outputs + o, size.outputs - o);
@@ -215,21 +161,35 @@ void forward(const ConvolutionSize& size, const float* x, const float* weight, c
             }
         }
     });
-    parallelFor(Tile::countIn(size), tilesAtOnce / 2, [&](std::int64_t begin, std::int64_t end) {
-        const Planes patches(tilesAtOnce, size.inputs);
-        const Planes products(tilesAtOnce, size.outputs);
-        for (auto first = begin; first < end; first += tilesAtOnce) {
-            const auto count = std::min(tilesAtOnce, end - first);
-            const Tile tile(size, first);
-            gatherTiles<4, 1, timesBt>(x, size.inputs, tile, count, patches);
-            for (int p = 0; p < points; ++p) {
-                Product<float>{patches.plane(p),  patches.width(), 1,           filters.plane(p),
-                               products.plane(p), count,           size.inputs, products.width()}
-                    .run();
+    parallelFor(
+        Tile<Side>::countIn(size), tilesAtOnce / 2, [&](std::int64_t begin, std::int64_t end) {
+            const Planes<Side> patches(tilesAtOnce, size.inputs);
+            const Planes<Side> products(tilesAtOnce, size.outputs);
+            for (auto first = begin; first < end; first += tilesAtOnce) {
+                const auto count = std::min(tilesAtOnce, end - first);
+                const Tile<Side> tile(size, first);
+                gatherTiles<Side, Side + 2, 1, timesBt>(x, size.inputs, tile, count, patches);
+                for (int p = 0; p < filters.points; ++p) {
+                    Product<float>{patches.plane(p), patches.width(),   1,
+                                   filters.plane(p), products.plane(p), count,
+                                   size.inputs,      products.width()}
+                        .run();
+                }
+                scatterTiles(products, tile, count, size.outputs, bias, addend, y);
             }
-            scatterTiles(products, tile, count, size.outputs, bias, addend, y);
-        }
-    });
+        });
+}
+
+void forward(const ConvolutionSize& size, const float* x, const float* weight, const float* bias,
+             const float* addend, float* y)
+{
+    // Large tiles have larger filters to transform, and may overhang a small image further.
+    constexpr int wide = 64;
+    const auto large = Tile<4>::countIn(size);
+    const bool pays = std::min(size.inputs, size.outputs) >= wide && large >= 2 * tilesAtOnce &&
+                      5 * large * Planes<4>::points < 4 * Tile<>::countIn(size) * Planes<>::points;
+    (pays ? forwardInTiles<4, timesWideG> : forwardInTiles<2, timesG>)(size, x, weight, bias,
+                                                                       addend, y);
 }
 
 /// The gradient is a convolution too, with the filters turned round and the channels swapped.
@@ -248,17 +208,17 @@ void inputGradient(const ConvolutionSize& size, const float* gradY, const float*
 
 /// Adds the gradient of the transformed filters to `sums`, and that of the bias to its last row.
 void sumTiles(const ConvolutionSize& size, const float* x, const float* gradY, std::int64_t begin,
-              std::int64_t end, const Planes& sums)
+              std::int64_t end, const Planes<>& sums)
 {
-    const Planes patches(tilesAtOnce, size.inputs);
-    const Planes grads(tilesAtOnce, size.outputs);
+    const Planes<> patches(tilesAtOnce, size.inputs);
+    const Planes<> grads(tilesAtOnce, size.outputs);
     sums.clear();
     for (auto first = begin; first < end; first += tilesAtOnce) {
         const auto count = std::min(tilesAtOnce, end - first);
-        const Tile tile(size, first);
-        gatherTiles<4, 1, timesBt>(x, size.inputs, tile, count, patches);
-        gatherTiles<2, 0, timesA>(gradY, size.outputs, tile, count, grads);
-        for (int p = 0; p < points; ++p) {
+        const Tile<> tile(size, first);
+        gatherTiles<2, 4, 1, timesBt>(x, size.inputs, tile, count, patches);
+        gatherTiles<2, 2, 0, timesA>(gradY, size.outputs, tile, count, grads);
+        for (int p = 0; p < sums.points; ++p) {
             Product<float>{patches.plane(p),
                            1,
                            patches.width(),
@@ -288,12 +248,12 @@ void sumTiles(const ConvolutionSize& size, const float* x, const float* gradY, s
 void weightGradient(const ConvolutionSize& size, const float* x, const float* gradY,
                     float* gradWeight, float* gradBias)
 {
-    std::vector<Planes> sums;
+    std::vector<Planes<>> sums;
     sums.reserve(threadCount());
     for (int part = 0; part < threadCount(); ++part) {
         sums.emplace_back(size.inputs + 1, size.outputs);
     }
-    parallelParts(Tile::countIn(size), threadCount(), [&](int part, auto begin, auto end) {
+    parallelParts(Tile<>::countIn(size), threadCount(), [&](int part, auto begin, auto end) {
         sumTiles(size, x, gradY, begin, end, sums[part]);
     });
     const auto total = [&](std::ptrdiff_t i, int o) {

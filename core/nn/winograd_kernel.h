@@ -1,8 +1,8 @@
 #pragma once
 
 /// 3 × 3 convolution with zero padding, by Winograd's F(2×2, 3×3) (Lavin and Gray 2016), which
-/// needs 16 multiplications for four outputs instead of 36. Images are [images, height, width,
-/// channels], and weights [3, 3, inputs, outputs].
+/// needs 16 multiplications for four outputs instead of 36, or for wide layers by F(4×4, 3×3).
+/// Images are [images, height, width, channels], and weights [3, 3, inputs, outputs].
 namespace vitrine {
 
 struct ConvolutionSize {

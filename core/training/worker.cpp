@@ -1,6 +1,7 @@
 #include "core/training/worker.h"
 
 #include "core/base/compute.h"
+#include "core/base/tensor_pool.h"
 
 #include <algorithm>
 #include <utility>
@@ -60,6 +61,9 @@ void Worker::serve(const std::stop_token& stop)
             if (const auto job = m_jobs.front(); !job->step()) {
                 dequeue(job);
             }
+        }
+        if (m_jobs.empty()) {
+            emptyTensorPool();
         }
     }
 }

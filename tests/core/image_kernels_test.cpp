@@ -1,5 +1,6 @@
 #include "tests/support/tensor_checks.h"
 
+#include "core/base/tensor_pool.h"
 #include "core/classifier/stem.h"
 #include "core/nn/batch_norm.h"
 #include "core/nn/cross_entropy.h"
@@ -34,6 +35,17 @@ private slots:
                 [&] { return std::vector{at::cross_entropy_loss(40 * logits, toIndices(labels))}; },
                 {logits}),
             1e-5);
+    }
+
+    void largeTensorsAreReusedOnlyOnceFreed()
+    {
+        emptyTensorPool();
+        auto first = at::ones({10'000'000});
+        const auto* place = first.data_ptr();
+        const auto second = at::zeros({10'000'000});
+        QCOMPARE(first.min().item<float>(), 1.0F);
+        first.reset();
+        QCOMPARE(at::empty({9'990'000}).data_ptr(), place);
     }
 
     void adamMatchesItsTwin()
@@ -71,6 +83,17 @@ private slots:
                                         weight, bias, addend),
                            1e-5);
         }
+    }
+
+    void wideConvolutionMatchesItsTwin()
+    {
+        const auto x = randomLeaf({7, 15, 14, 67});
+        const auto weight = randomLeaf({3, 3, 67, 65});
+        const auto bias = randomLeaf({65});
+        const auto addend = randomLeaf({7, 15, 14, 65});
+        VERIFY_AT_MOST(disagreement(convolve3x3, plainConvolve3x3, {x, weight, bias, addend}, x,
+                                    weight, bias, addend),
+                       5e-5);
     }
 
     void convolutionToOneChannelMatchesItsTwin()
