@@ -20,6 +20,7 @@ void prepareThread(int threads)
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 512 << 20);
     mallopt(M_TOP_PAD, 64 << 20);
+    mallopt(M_MXFAST, 0); // or each large free() sweeps up all the small ones
     installTensorPool();
 
     at::init_num_threads();
