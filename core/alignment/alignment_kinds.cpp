@@ -266,7 +266,7 @@ const ModelKind& classifierAlignmentKind()
 {
     static const ModelKind kind{
         DataKind::Table,
-        joined({alignmentSettings("0.002", "128", "10"),
+        joined({alignmentSettings("0.004", "128", "3"),
                 {fileSetting("model", "Classifier",
                              "The run to fine-tune. Without one, conv-kan is trained first."),
                  {"classes_weight", "Weight of classes",
