@@ -63,10 +63,10 @@ QString countText(qint64 count)
 QString durationText(double seconds)
 {
     if (seconds < 90) {
-        return QString::number(seconds, 'f', seconds < 10 ? 1 : 0) + " s";
+        return QString::number(seconds, 'f', seconds < 10 ? 1 : 0) + "\u00a0s";
     }
-    return seconds < 5400 ? QString::number(seconds / 60, 'f', 0) + " min"
-                          : QString::number(seconds / 3600, 'f', 1) + " h";
+    return seconds < 5400 ? QString::number(seconds / 60, 'f', 0) + "\u00a0min"
+                          : QString::number(seconds / 3600, 'f', 1) + "\u00a0h";
 }
 
 QString scoreName(const std::string& key)
