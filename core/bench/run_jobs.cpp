@@ -93,6 +93,19 @@ void addEdits(BenchJobs& jobs, const BenchSetup& setup)
     });
 }
 
+/// One step. A fast machine gets through all of them, and starts again.
+Trial samplingTrial(const SharedRun& run, int count, double operations)
+{
+    const SampleRequest request{cycledLabels(count, 1), SamplerKind::Ddpm, 1000};
+    return {[=, process = std::shared_ptr<Generation>()]() mutable {
+                if (!process || process->isFinished()) {
+                    process = run->facet<ImageGenerator>().generate(request);
+                }
+                return timed([&] { process->advance(); }).run();
+            },
+            operations};
+}
+
 void addDiffusion(BenchJobs& jobs, const BenchSetup& setup)
 {
     // The operations are those of one 28 × 28 image, forward.
@@ -111,10 +124,7 @@ void addDiffusion(BenchJobs& jobs, const BenchSetup& setup)
         for (const int count : {25, 250}) {
             jobs.push_back(
                 {fmt::format("unet/{}/sample-step/{}", name, count), [=, perImage = perImage] {
-                     const auto run = newRun();
-                     const SampleRequest request{cycledLabels(count, 1), SamplerKind::Ddpm, 1000};
-                     const std::shared_ptr process = run->facet<ImageGenerator>().generate(request);
-                     return timed([process] { process->advance(); }, perImage * count);
+                     return samplingTrial(newRun(), count, perImage * count);
                  }});
         }
     }
