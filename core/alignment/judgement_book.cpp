@@ -5,6 +5,9 @@
 namespace vitrine {
 namespace {
 
+/// A few hundred judgements say something only if the same items keep coming up.
+constexpr int questionPoolSize = 100;
+
 /// Some of the training part's items, the same each time.
 std::vector<int> poolOf(const ImageSet& images, std::size_t size)
 {
@@ -33,18 +36,16 @@ Triplet threeOf(const std::vector<int>& pool, Random& random)
 
 JudgementBook::JudgementBook(const Path& folder, std::shared_ptr<const ImageSet> images)
     : m_images(std::move(images)),
-      m_file(folder / fmt::format("judgements-{:08x}.txt", m_images->facts.fingerprint))
+      m_file(folder / fmt::format("judgements-{:08x}.txt", m_images->facts.fingerprint)),
+      m_pool(poolOf(*m_images, questionPoolSize))
 {
-    question(); // throws if there are too few images
     reload();
 }
 
 Triplet JudgementBook::question() const
 {
-    // A few hundred judgements say something only if the same items keep coming up.
-    constexpr int poolSize = 100;
     auto random = randomFor(m_images->facts.fingerprint, Stream::Order, m_judgements.size());
-    return threeOf(poolOf(*m_images, poolSize), random);
+    return threeOf(m_pool, random);
 }
 
 void JudgementBook::answer(int odd)

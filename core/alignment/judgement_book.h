@@ -32,6 +32,7 @@ private:
 
     std::shared_ptr<const ImageSet> m_images;
     Path m_file;
+    std::vector<int> m_pool;
     std::string m_stamp;
     Triplets m_judgements;
     std::vector<Triplets> m_additions;
