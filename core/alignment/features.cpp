@@ -39,9 +39,8 @@ int firstBlankLine(const Path& path)
     bool started = false;
     bool resumed = false;
     openRows(path)->forEach([&](const Row& row) {
-        const bool hasNumber = std::ranges::any_of(row.cells, [](const auto& cell) {
-            return numberIn(cell, DecimalMark::Comma) || parseNumber(cell);
-        });
+        const bool hasNumber = std::ranges::any_of(
+            row.cells, [](const auto& cell) { return numberIn(cell).has_value(); });
         blank =
             blank == 0 && started && row.cells.size() > 1 && row.extent() == 0 ? row.line : blank;
         started |= hasNumber;

@@ -49,8 +49,7 @@ public:
         m_numbers.clear();
         const std::string* word = nullptr;
         for (const auto& cell : std::span(row.cells).subspan(m_indexed ? 1 : 0)) {
-            auto number = numberIn(cell, DecimalMark::Point);
-            if (number = number ? number : numberIn(cell, DecimalMark::Comma); number) {
+            if (const auto number = numberIn(cell)) {
                 m_numbers.push_back(*number);
             } else if (!cell.empty() && word == nullptr) {
                 word = &cell;
@@ -79,9 +78,7 @@ private:
         const auto isOdd = [](const std::string& cell) {
             return lowerCase(cell).find("odd") != std::string::npos;
         };
-        const auto isNumber = [](const std::string& cell) {
-            return numberIn(cell, DecimalMark::Point) || numberIn(cell, DecimalMark::Comma);
-        };
+        const auto isNumber = [](const std::string& cell) { return numberIn(cell).has_value(); };
         // pandas leaves its index column unnamed, and numbers the others unless they have names.
         const bool numbered = row.cells == std::vector<std::string>{"", "0", "1", "2"};
         if (!numbered && 2 * std::ranges::count_if(row.cells, isNumber) > row.filled()) {

@@ -193,4 +193,10 @@ std::optional<double> dateIn(std::string_view cell, DateOrder order)
            parts->dayFraction;
 }
 
+std::optional<double> numberIn(std::string_view cell)
+{
+    const auto number = numberIn(cell, DecimalMark::Point);
+    return number ? number : numberIn(cell, DecimalMark::Comma);
+}
+
 } // namespace vitrine

@@ -15,6 +15,9 @@ bool isGap(std::string_view cell);
 /// brackets or a trailing minus for a negative amount, a Fortran exponent, or a trailing # comment.
 std::optional<double> numberIn(std::string_view cell, DecimalMark mark);
 
+/// The same, for where the mark is not known yet. A point is tried first.
+std::optional<double> numberIn(std::string_view cell);
+
 enum class DateOrder { YearFirst, DayFirst, MonthFirst };
 
 /// Days since 1970, with any time of day as a fraction. A month's name, or a four-digit year at the

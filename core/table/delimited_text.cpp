@@ -141,10 +141,7 @@ double plausibility(const std::vector<Row>& rows, char separator)
         ++lengths[row.cells.size()];
         for (const auto& cell : row.cells) {
             ++cells;
-            numbers += cell.empty() || numberIn(cell, DecimalMark::Point) ||
-                               numberIn(cell, DecimalMark::Comma)
-                           ? 1
-                           : 0;
+            numbers += cell.empty() || numberIn(cell) ? 1 : 0;
         }
     }
     lengths.erase(1);

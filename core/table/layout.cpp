@@ -11,7 +11,7 @@ namespace {
 
 bool isNumber(std::string_view cell)
 {
-    return numberIn(cell, DecimalMark::Point) || numberIn(cell, DecimalMark::Comma);
+    return numberIn(cell).has_value();
 }
 
 bool isValue(std::string_view cell)

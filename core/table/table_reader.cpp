@@ -125,9 +125,7 @@ private:
     bool isRemark(const Row& row) const
     {
         const bool ragged = row.cells.size() != m_columns.size();
-        const auto isNumber = [](const std::string& cell) {
-            return numberIn(cell, DecimalMark::Point) || numberIn(cell, DecimalMark::Comma);
-        };
+        const auto isNumber = [](const std::string& cell) { return numberIn(cell).has_value(); };
         if (m_columns.size() == 1 || (!ragged && row.extent() > 1) || isGap(row.cells.front()) ||
             isNumber(row.cells.front())) {
             return false;
