@@ -15,6 +15,9 @@ constexpr int maxRows = 20'000'000;
 struct Row {
     int line = 0; ///< counted from 1, as an editor or a spreadsheet shows it
     std::vector<std::string> cells;
+    /// Which cells a spreadsheet holds as numbers. Those are spelled with a decimal point, whatever
+    /// mark the sheet's text has. It may be shorter than `cells`.
+    std::vector<bool> storedAsNumber = {};
 
     /// How many cells are not empty, and how many there are up to the last such.
     int filled() const;
