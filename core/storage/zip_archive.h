@@ -14,6 +14,7 @@ class ZipArchive {
 public:
     explicit ZipArchive(const Path& path);
 
+    const std::string& fileName() const { return m_name; }
     std::vector<std::string> names() const;
     /// In any letter case. Throws if the part is damaged, or unpacks to more than 500 MB.
     std::optional<std::string> read(const std::string& name) const;

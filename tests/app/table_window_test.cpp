@@ -89,7 +89,7 @@ private slots:
     void problemsAreShownAndBlockTraining()
     {
         Driver ui;
-        ui.drop(Path(VITRINE_SOURCE_DIR) / "tests/fixtures/workbook.xlsx");
+        ui.drop(Path(VITRINE_SOURCE_DIR) / "tests/fixtures/sheets/workbook.xlsx");
         ui.type("sheet", "Cover");
         VERIFY_CONTAINS(ui.label("Plan"), "no rows");
         QVERIFY(!ui.find("Train a KAN").isEnabled());

@@ -1,5 +1,5 @@
 // A libFuzzer target for the parsers that Vitrine has of its own. docs/architecture.md says how to
-// run it. The variable PARSER chooses one: run, idx, npy or checkpoint.
+// run it. The variable PARSER chooses one: run, idx, npy, workbook or checkpoint.
 
 #include "core/attention/block_runner.h"
 #include "core/attention/checkpoint_blocks.h"
@@ -8,6 +8,7 @@
 #include "core/storage/npy.h"
 #include "core/storage/safetensors.h"
 #include "core/storage/torch_file.h"
+#include "core/table/rows.h"
 #include "core/training/run.h"
 #include "core/training/run_file.h"
 
@@ -56,6 +57,8 @@ void parse(std::string_view parser, std::string_view bytes)
         readIdx(scratch("images", bytes.substr(half)), scratch("labels", bytes.substr(0, half)));
     } else if (parser == "npy") {
         decodeNpy(bytes, "array");
+    } else if (parser == "workbook") {
+        openWorkbook(scratch("workbook", bytes), "")->forEach([](const Row&) { return true; });
     } else {
         openCheckpoint(bytes);
     }
