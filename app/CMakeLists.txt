@@ -1,5 +1,8 @@
 find_package(CLI11 2.1 REQUIRED)
-find_library(CGIF_LIBRARY cgif REQUIRED)
+foreach(name cgif exiv2 imagequant)
+    find_library(${name}_library ${name} REQUIRED)
+    list(APPEND image_libraries ${${name}_library})
+endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
@@ -7,7 +10,7 @@ add_library(vitrine_app STATIC ${sources})
 set_target_properties(vitrine_app PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${sources}")
 target_link_libraries(vitrine_app
     PUBLIC vitrine_widgets Qt6::Network
-    PRIVATE CLI11::CLI11 ${CGIF_LIBRARY})
+    PRIVATE CLI11::CLI11 ${image_libraries})
 target_compile_definitions(vitrine_app PRIVATE VITRINE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(vitrine_app PRIVATE
     <QtWidgets> <fstream> <random> <thread> <fmt/ranges.h> <nlohmann/json.hpp>)

@@ -115,7 +115,8 @@ bool isPictureFolder(const std::string& source)
     return !findBuiltInSet(source) && fs::is_directory(source) && idxFilesIn(source).empty();
 }
 
-std::shared_ptr<const ImageSet> loadImageSet(const std::string& source, ImageShape shape)
+std::shared_ptr<const ImageSet> loadImageSet(const std::string& source, ImageShape shape,
+                                             PictureReading reading)
 {
     const auto builtIn = findBuiltInSet(source);
     const Path folder = builtIn ? builtIn->folder : Path(source);
@@ -129,16 +130,17 @@ std::shared_ptr<const ImageSet> loadImageSet(const std::string& source, ImageSha
     static WeakCache<ImageSet> cache;
     if (isPictureFolder(source)) {
         const PictureFolder pictures(folder);
-        const auto key = fmt::format("{} {} {} {} {}", source, pictures.stamp(), shape.channels,
-                                     shape.height, shape.width);
+        const auto key =
+            fmt::format("{} {} {} {} {} {} {}", source, pictures.stamp(), shape.channels,
+                        shape.height, shape.width, reading.white, reading.firstRelease);
         return cache.get(key, [&] {
-            auto [train, test, classes, notes] = pictures.readForTraining(shape);
+            auto [train, test, classes, notes, used] = pictures.readForTraining(shape, reading);
             if (train.count() < minImages) {
                 throw Error("Too few of the pictures in {} differ from one another.", source);
             }
             auto set = assemble(train, std::move(test), std::move(classes));
             set.notes = std::move(notes);
-
+            set.facts.reading = used;
             return set;
         });
     }

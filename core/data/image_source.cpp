@@ -9,7 +9,19 @@
 namespace vitrine {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, channels, height, width)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PictureReading, white, firstRelease)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFacts, shape, classes, trainCount, fingerprint)
+
+namespace {
+
+Json described(const ImageFacts& facts)
+{
+    Json description = facts;
+    description["reading"] = facts.reading;
+    return description;
+}
+
+} // namespace
 
 SettingSpec ImageSource::sizeSetting()
 {
@@ -21,7 +33,7 @@ SettingSpec ImageSource::sizeSetting()
 
 Json ImageSource::describeMnist()
 {
-    return ImageFacts{{1, 28, 28}, {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"}, 58'000, 0};
+    return described({{1, 28, 28}, {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"}, 58'000, 0});
 }
 
 ImageSource::ImageSource(DataSpec data, const Settings& settings, const Json* saved)
@@ -35,23 +47,26 @@ ImageSource::ImageSource(DataSpec data, const Settings& settings, const Json* sa
         return;
     }
     m_facts = saved->get<ImageFacts>();
+    m_facts.reading = saved->value("reading", PictureReading{UINT16_MAX, true});
     const auto [channels, height, width] = m_facts.shape;
     if ((channels != 1 && channels != 3) || std::min(height, width) < 1 ||
         std::max(height, width) > maxImageSide || m_facts.classes.empty() ||
-        m_facts.trainCount < 1) {
+        m_facts.trainCount < 1 || m_facts.reading.white < 0) {
         throw Error("The description of its images is invalid.");
     }
 }
 
 Json ImageSource::describe() const
 {
-    return m_facts;
+    return described(m_facts);
 }
 
 const std::shared_ptr<const ImageSet>& ImageSource::shared() const
 {
     if (!m_set) {
-        auto set = loadImageSet(m_data.source, m_asked);
+        // The same pictures give the same white, and so share the copy that a new run has read.
+        const auto reading = m_facts.reading.firstRelease ? m_facts.reading : PictureReading();
+        auto set = loadImageSet(m_data.source, m_asked, reading);
         const auto& found = set->facts;
         if ((m_facts.fingerprint != 0 && found.fingerprint != m_facts.fingerprint) ||
             found.shape != m_facts.shape || found.trainCount != m_facts.trainCount ||
@@ -87,11 +102,11 @@ Images ImageSource::picturesToScore(const std::string& folder) const
 {
     // The run's own folder, wherever it is now, holds pictures that it was trained on.
     std::shared_ptr<const ImageSet> own;
-    if (succeeds([&] { own = loadImageSet(folder, m_facts.shape); }) &&
+    if (succeeds([&] { own = loadImageSet(folder, m_facts.shape, m_facts.reading); }) &&
         own->facts.fingerprint == m_facts.fingerprint) {
         return own->test;
     }
-    const auto contents = PictureFolder(folder).read(m_facts.shape);
+    const auto contents = PictureFolder(folder).read(m_facts.shape, m_facts.reading);
     auto images = contents.test.count() > 0 ? contents.test : contents.train;
     if (images.count() == 0) {
         throw Error("No picture in {} can be read.", folder);

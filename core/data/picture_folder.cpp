@@ -7,6 +7,7 @@
 #include "core/data/idx.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <set>
@@ -173,12 +174,12 @@ std::string PictureFolder::stamp() const
     return fmt::to_string(sum);
 }
 
-ImageShape PictureFolder::naturalSize() const
+ImageShape PictureFolder::naturalSize(PictureReading reading) const
 {
     std::optional<ImageShape> common;
     for (const auto& entry : m_entries) {
         ImageShape size;
-        if (!succeeds([&] { size = decoder.measure(entry.file); })) {
+        if (!succeeds([&] { size = decoder.measure(entry.file, reading); })) {
             continue;
         }
         if (size != common.value_or(size) || std::max(size.height, size.width) > maxImageSide) {
@@ -190,24 +191,58 @@ ImageShape PictureFolder::naturalSize() const
     return common.value_or(ImageShape{3, usualSide, usualSide});
 }
 
-PictureFolder::Contents PictureFolder::read(ImageShape shape) const
+std::vector<std::vector<std::uint8_t>>
+PictureFolder::decodeAll(ImageShape size, PictureReading& reading,
+                         std::vector<std::string>& notes) const
 {
-    if (decoder.decode == nullptr) {
-        throw Error(Error::Cause::System, "This build cannot read PNG or JPEG files.");
-    }
-    const auto size = shape.height > 0 ? ImageShape{3, shape.height, shape.width} : naturalSize();
-    requireMemory(3.0 * size.size() * std::ssize(m_entries), "This folder of pictures");
-    std::vector<std::vector<std::uint8_t>> pictures(m_entries.size());
-    std::vector<std::string> failures(m_entries.size());
-    parallelEach(static_cast<int>(m_entries.size()), [&](int i) {
+    const int count = static_cast<int>(m_entries.size());
+    std::vector<std::vector<std::uint8_t>> pictures(count);
+    std::vector<int> peaks(count);
+    std::vector<std::string> failures(count);
+    const auto decode = [&](int i) {
         try {
-            pictures[i] = decoder.decode(m_entries[i].file, size);
+            auto decoded = decoder.decode(m_entries[i].file, size, reading);
+            pictures[i] = std::move(decoded.pixels);
+            peaks[i] = decoded.deepPeak;
         } catch (const Error& error) {
             failures[i] = fmt::format(
                 "{} ({})", m_entries[i].file.lexically_relative(m_folder).string(), error.what());
         }
-    });
+    };
+    parallelEach(count, decode);
+
+    // One white serves the whole folder, so that a dim picture stays dimmer than a bright one.
+    const int bits = std::bit_width(static_cast<unsigned>(std::ranges::max(peaks)));
+    if (reading.white == 0 && bits > 0) {
+        reading.white = (1 << bits) - 1;
+        if (reading.white < UINT16_MAX) {
+            notes.push_back(fmt::format(
+                "The 16-bit pictures use only {} of their bits, so {} is white in all of them.",
+                bits, reading.white));
+            parallelEach(count, [&](int i) {
+                if (peaks[i] > 0) {
+                    decode(i);
+                }
+            });
+        }
+    }
     std::erase(failures, "");
+    if (!failures.empty()) {
+        notes.push_back("Skipped, since they cannot be read: " + listOf(failures) + ".");
+    }
+    return pictures;
+}
+
+PictureFolder::Contents PictureFolder::read(ImageShape shape, PictureReading reading) const
+{
+    if (decoder.decode == nullptr) {
+        throw Error(Error::Cause::System, "This build cannot read PNG or JPEG files.");
+    }
+    const auto size =
+        shape.height > 0 ? ImageShape{3, shape.height, shape.width} : naturalSize(reading);
+    requireMemory(3.0 * size.size() * std::ssize(m_entries), "This folder of pictures");
+    auto notes = m_notes;
+    const auto pictures = decodeAll(size, reading, notes);
 
     // Classes that are named by numbers come in their order.
     std::set<std::pair<double, std::string>> names;
@@ -220,7 +255,7 @@ PictureFolder::Contents PictureFolder::read(ImageShape shape) const
              : std::ranges::all_of(pictures, isGrey) ? 1
                                                      : 3,
              size.height, size.width};
-    Contents contents{{shape, {}, {}}, {shape, {}, {}}, {}, m_notes};
+    Contents contents{{shape, {}, {}}, {shape, {}, {}}, {}, notes, reading};
     std::map<std::string, int> labels;
     for (const auto& [number, name] : names) {
         labels.emplace(name, labels.size());
@@ -232,15 +267,13 @@ PictureFolder::Contents PictureFolder::read(ImageShape shape) const
                    labels.at(entry.folders.front()));
         }
     }
-    if (!failures.empty()) {
-        contents.notes.push_back("Skipped, since they cannot be read: " + listOf(failures) + ".");
-    }
     return contents;
 }
 
-PictureFolder::Contents PictureFolder::readForTraining(ImageShape shape) const
+PictureFolder::Contents PictureFolder::readForTraining(ImageShape shape,
+                                                       PictureReading reading) const
 {
-    auto contents = read(shape);
+    auto contents = read(shape, reading);
     if (contents.train.count() < leastPictures) {
         throw Error("{} has {} pictures to train on, and needs at least {}. {}", m_folder.string(),
                     contents.train.count(), leastPictures, fmt::join(contents.notes, " "));

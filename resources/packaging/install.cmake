@@ -8,7 +8,7 @@ set_target_properties(vitrine PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/vitrine")
 install(TARGETS vitrine RUNTIME_DEPENDENCY_SET runtime DESTINATION bin)
 install(RUNTIME_DEPENDENCY_SET runtime DESTINATION lib/vitrine
     # The system's own libraries are not followed, since some share dependencies with LibTorch's.
-    PRE_EXCLUDE_REGEXES "^libQ" "^lib(olecf|zip|pugixml)\\."
+    PRE_EXCLUDE_REGEXES "^libQ" "^lib(exiv2|imagequant)\\." "^lib(olecf|zip|pugixml)\\."
     POST_INCLUDE_REGEXES "^${torch_pattern}/"
     POST_EXCLUDE_REGEXES ".")
 # MKL loads one of these as it runs, to suit the CPU.
@@ -34,6 +34,6 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(depends ca-certificates dataset-fashion-mnist fonts-dejavu-core fonts-droid-fallback
     libcgif0 libcsv3 libolecf1
     libpugixml1v5 libqcustomplot2.1-qt6 libqt6network6 libqt6svg6 libqt6widgets6 libzip4
-    qt6-qpa-plugins shared-mime-info)
+    libexiv2-27 libimagequant0 qt6-qpa-plugins shared-mime-info)
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 include(CPack)

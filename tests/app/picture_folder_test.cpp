@@ -1,9 +1,11 @@
-#include "core/data/image_set.h"
+#include "core/data/image_source.h"
+#include "core/data/picture_folder.h"
 #include "tests/support/driver.h"
 
 #include <QBuffer>
 #include <QImageWriter>
 #include <QPainter>
+#include <QtEndian>
 
 using namespace vitrine;
 
@@ -21,6 +23,41 @@ std::string encoded(const QImage& image, const char* format = "png")
     QBuffer buffer;
     QImageWriter(&buffer, format).write(image);
     return buffer.data().toStdString();
+}
+
+/// With an eXIf chunk whose one entry is the orientation, before the pixels or after them.
+std::string withOrientation(std::string png, int orientation, bool atEnd = false)
+{
+    const auto word = [](std::uint32_t value) {
+        return std::string(bytesOf(std::vector{qToBigEndian(value)}));
+    };
+    const auto exif = QByteArray::fromHex("4d4d002a00000008 0001 0112000300000001 000" +
+                                          QByteArray::number(orientation) + "0000 00000000");
+    const auto chunk = "eXIf" + exif.toStdString();
+    return png.insert(atEnd ? png.size() - 12 : 33,
+                      word(exif.size()) + chunk + word(checksum(chunk)));
+}
+
+/// 8 × 8, with 16 bits a sample.
+QImage deep(int level, QImage::Format format = QImage::Format_Grayscale16)
+{
+    QImage image(8, 8, format);
+    if (format == QImage::Format_Grayscale16) {
+        image.fill(static_cast<uint>(level));
+    } else {
+        image.fill(QColor::fromRgba64(level, level, level));
+    }
+    return image;
+}
+
+/// Of each picture, in the order of the files.
+std::vector<int> lastPixelsOf(const Images& images)
+{
+    std::vector<int> pixels(images.count());
+    for (int i = 0; i < images.count(); ++i) {
+        pixels[i] = images.image(i).back();
+    }
+    return pixels;
 }
 
 } // namespace
@@ -45,6 +82,11 @@ class PictureFolderTest : public Suite {
         write(name + "/test/only.jpg", bytes);
         const auto& pixels = loadImageSet(path(name), {3, 8, 8})->test.pixels;
         return {pixels[0], pixels[64], pixels[128]};
+    }
+
+    PictureFolder::Contents read(const std::string& folder, ImageShape shape = {0, 0, 0})
+    {
+        return PictureFolder(path(folder)).read(shape, {});
     }
 
 private slots:
@@ -105,6 +147,85 @@ private slots:
                    "ffe10022457869660000 4d4d002a00000008 0001 011200030000000100060000 00000000")
                    .toStdString());
         QVERIFY(cornerOf("turned", bytes).blue() > 200);
+    }
+
+    void pngIsTurnedAsItsExifSays()
+    {
+        QImage stored(3, 2, QImage::Format_Grayscale8);
+        for (int i = 0; i < 6; ++i) {
+            stored.scanLine(i / 3)[i % 3] = i + 1;
+        }
+        const std::vector<std::vector<std::uint8_t>> shown{
+            {1, 2, 3, 4, 5, 6}, {3, 2, 1, 6, 5, 4}, {6, 5, 4, 3, 2, 1}, {4, 5, 6, 1, 2, 3},
+            {1, 4, 2, 5, 3, 6}, {4, 1, 5, 2, 6, 3}, {6, 3, 5, 2, 4, 1}, {3, 6, 2, 5, 1, 4}};
+        for (int orientation = 1; orientation <= 8; ++orientation) {
+            for (const bool atEnd : {false, true}) {
+                write("set/only.png", withOrientation(encoded(stored), orientation, atEnd));
+                const auto images = read("set").train;
+                QCOMPARE(images.shape.width, orientation <= 4 ? 3 : 2);
+                QCOMPARE(images.pixels, shown[orientation - 1]);
+            }
+        }
+    }
+
+    void photographsOf48MegapixelsAreRead()
+    {
+        QImage photograph(8000, 6000, QImage::Format_Grayscale8);
+        photograph.fill(200);
+        write("set/a.jpg", encoded(photograph, "jpeg"));
+        write("set/b.png", encoded(photograph));
+        QCOMPARE(lastPixelsOf(read("set").train), (std::vector{200, 200}));
+
+        QImage vast(16'000, 16'000, QImage::Format_Mono);
+        vast.fill(0);
+        write("set/c.png", encoded(vast));
+        VERIFY_CONTAINS(read("set").notes.at(0), "c.png (it has more than 250 megapixels)");
+    }
+
+    void deepPicturesShareOneWhite()
+    {
+        auto withHotPixel = deep(2048);
+        reinterpret_cast<quint16*>(withHotPixel.bits())[9] = UINT16_MAX;
+        write("set/a.png", encoded(deep(4095)));
+        write("set/b.png", encoded(deep(1024, QImage::Format_RGBA64)));
+        write("set/c.png", encoded(withHotPixel));
+        write("set/d.png", encoded(filled({8, 8}, {9, 9, 9})));
+        QCOMPARE(lastPixelsOf(read("set").train), (std::vector{255, 64, 128, 9}));
+        VERIFY_CONTAINS(read("set").notes.at(0), "4095 is white");
+
+        write("set/e.png", encoded(deep(257 * 200)));
+        QCOMPARE(lastPixelsOf(read("set").train), (std::vector{16, 4, 8, 9, 200}));
+        QVERIFY(read("set").notes.empty());
+    }
+
+    void runReadsOtherFoldersAsItReadItsOwn()
+    {
+        for (int i = 0; i < 20; ++i) {
+            write(fmt::format("set/{}.png", i), encoded(deep(200 * i)));
+        }
+        write("dim/a.png", encoded(deep(1024)));
+        const auto settings = Run({"diffusion", dataAt(path("set"))}).model().settings();
+        const auto saved = ImageSource(dataAt(path("set")), settings, nullptr).describe();
+        const ImageSource reopened(dataAt(path("set")), settings, &saved);
+        QVERIFY(reopened.isAvailable());
+        QCOMPARE(lastPixelsOf(reopened.otherTestImages(dataAt(path("dim")))), std::vector{64});
+    }
+
+    void runOfTheFirstReleaseFindsItsPicturesAsTheyWere()
+    {
+        for (int i = 0; i < 20; ++i) {
+            auto image = deep(257 * i);
+            image.bits()[1] = 40;
+            write(fmt::format("plain/{}.png", i),
+                  encoded(image.convertToFormat(QImage::Format_RGB32)));
+            write(fmt::format("set/{}.png", i), withOrientation(encoded(image), 3));
+        }
+        const auto settings = Run({"diffusion", dataAt(path("plain"))}).model().settings();
+        auto saved = ImageSource(dataAt(path("plain")), settings, nullptr).describe();
+        QVERIFY(!ImageSource(dataAt(path("set")), settings, &saved).isAvailable());
+        saved.erase("reading");
+        const auto again = ImageSource(dataAt(path("set")), settings, &saved).describe();
+        QVERIFY(ImageSource(dataAt(path("set")), settings, &again).isAvailable());
     }
 
     void emptyOrTinyFolderNamesTheCause()
