@@ -17,6 +17,12 @@ double focused(double even)
     return std::pow(0.5 + std::asin(2 * even - 1) / std::numbers::pi, 0.85);
 }
 
+/// The timestep that lies that share of the way through the schedule.
+int timestepAt(double share, const NoiseSchedule& schedule)
+{
+    return std::min(schedule.steps() - 1, static_cast<int>(share * schedule.steps()));
+}
+
 bool hasLiveWeights(const ModelState* saved)
 {
     return saved != nullptr && std::ranges::any_of(saved->arrays, [](const auto& entry) {
@@ -35,7 +41,8 @@ DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDe
       m_live(build(arraysOf(saved), hasLiveWeights(saved) ? livePrefix : "")),
       m_averaged(build(arraysOf(saved), "")),
       m_previews(saved, imageFacts().shape, cycledLabels(previewCount, imageFacts().classCount())),
-      m_steps(saved != nullptr ? saved->structure.at("steps").get<std::int64_t>() : 0)
+      m_steps(saved != nullptr ? saved->structure.at("steps").get<std::int64_t>() : 0),
+      m_testsWithFocus(saved != nullptr ? saved->structure.value("tests_with_focus", false) : true)
 {
     const auto& shape = imageFacts().shape;
     requireMemory(m_live.denoiser->bytesPerPixel() * shape.height * shape.width *
@@ -103,9 +110,7 @@ StepResult DiffusionModel::trainStep(const StepPlace& place)
     std::vector<int> timesteps(batch.count());
     for (int i = 0; i < batch.count(); ++i) {
         const double even = (i + offset) / batch.count();
-        const double share = settings().flag("focus") ? focused(even) : even;
-        timesteps[i] =
-            std::min(m_schedule.steps() - 1, static_cast<int>(share * m_schedule.steps()));
+        timesteps[i] = timestepAt(settings().flag("focus") ? focused(even) : even, m_schedule);
     }
     const auto loss = lossOn(*m_live.denoiser, batch, timesteps, random, true);
     loss.backward();
@@ -132,7 +137,7 @@ void DiffusionModel::updateAverage()
     }
 }
 
-double DiffusionModel::fixedLoss(const Images& images, Interval span, int most) const
+double DiffusionModel::fixedLoss(const Images& images, bool focus, Interval span, int most) const
 {
     const at::NoGradGuard noGrad;
     const int count = std::min(most, images.count());
@@ -140,8 +145,8 @@ double DiffusionModel::fixedLoss(const Images& images, Interval span, int most) 
     std::vector<int> timesteps(count);
     for (int i = 0; i < count; ++i) {
         chosen[i] = static_cast<int>(std::int64_t(i) * images.count() / count);
-        timesteps[i] = static_cast<int>(std::lerp(span.low, span.high, (i + 0.5) / count) *
-                                        m_schedule.steps());
+        const double even = std::lerp(span.low, span.high, (i + 0.5) / count);
+        timesteps[i] = timestepAt(focus ? focused(even) : even, m_schedule);
     }
     return lossOn(*m_averaged.denoiser, images.subset(chosen), timesteps,
                   randomFor(0, Stream::Preview), false)
@@ -155,7 +160,7 @@ NoiseLosses DiffusionModel::lossByNoise() const
     NoiseLosses found;
     for (int level = 0; level < levels; ++level) {
         found.timesteps.push_back(std::floor((level + 0.5) / levels * m_schedule.steps()));
-        found.losses.push_back(fixedLoss(m_images.set().validation,
+        found.losses.push_back(fixedLoss(m_images.set().validation, /*focus=*/false,
                                          {level / levels, (level + 1) / levels}, imagesEach));
     }
     return found;
@@ -179,7 +184,8 @@ Scores DiffusionModel::monitor()
 {
     const auto samples = preview();
     m_previews.add({m_steps, samples});
-    Scores figures{{"validation_loss", fixedLoss(m_images.set().validation)}};
+    Scores figures{
+        {"validation_loss", fixedLoss(m_images.set().validation, settings().flag("focus"))}};
     if (settings().flag("conditional") && imageFacts().classCount() > 1) {
         auto& judge = m_judge ? *m_judge : m_judge.emplace(setup(), imageFacts().shape);
         figures["sample_accuracy"] = judge.accuracyOn(samples);
@@ -189,17 +195,25 @@ Scores DiffusionModel::monitor()
 
 Scores DiffusionModel::scores() const
 {
-    return {{"test_loss", fixedLoss(m_images.set().test)}};
+    return testScores(m_images.set().test);
 }
 
 Scores DiffusionModel::scoresOn(const DataSpec& data) const
 {
-    return {{"test_loss", fixedLoss(m_images.otherTestImages(data))}};
+    return testScores(m_images.otherTestImages(data));
+}
+
+Scores DiffusionModel::testScores(const Images& images) const
+{
+    return {{"test_loss", fixedLoss(images, m_testsWithFocus && settings().flag("focus"))}};
 }
 
 ModelState DiffusionModel::state(Contents contents) const
 {
-    ModelState state{{{"images", m_images.describe()}, {"steps", m_steps}}, {}};
+    ModelState state{{{"images", m_images.describe()},
+                      {"steps", m_steps},
+                      {"tests_with_focus", m_testsWithFocus}},
+                     {}};
     store(state.arrays, m_averaged.parameters);
 
     store(state.arrays, m_averaged.statistics);

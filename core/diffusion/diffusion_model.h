@@ -55,8 +55,11 @@ private:
     /// The mean squared error on the images, each noised to its timestep.
     Tensor lossOn(const Denoiser& denoiser, const Images& images, const std::vector<int>& timesteps,
                   Random random, bool training) const;
-    /// Over that share of the schedule, with the same noise every time.
-    double fixedLoss(const Images& images, Interval span = {0, 1}, int most = 128) const;
+    /// Over that share of the schedule, with the same noise every time. With `focus`, timesteps
+    /// are weighted as that setting weights them in training.
+    double fixedLoss(const Images& images, bool focus, Interval span = {0, 1},
+                     int most = 128) const;
+    Scores testScores(const Images& images) const;
     void updateAverage();
 
     MakeDenoiser m_makeDenoiser;
@@ -71,6 +74,8 @@ private:
 
     std::optional<SampleJudge> m_judge;
     std::int64_t m_steps = 0;
+    /// False in a run saved by 0.1, whose test loss weights all timesteps alike.
+    bool m_testsWithFocus = true;
 };
 
 } // namespace vitrine

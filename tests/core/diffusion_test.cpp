@@ -8,6 +8,8 @@
 #include "core/training/run.h"
 #include "tests/support/shapes.h"
 
+#include <QImage>
+
 using namespace vitrine;
 
 namespace {
@@ -151,6 +153,38 @@ private slots:
         QCOMPARE(generator.earlierPreviews().back().step, 500);
 
         VERIFY_AT_MOST(0.8, run.record().scores.at("sample_accuracy"));
+    }
+
+    void heldOutLossesWeightTimestepsAsTrainingDoes()
+    {
+        // A network that cannot learn is as good on one part as on another. It predicts next to
+        // nothing, so on mid grey its loss falls from 1 to 0 along the schedule.
+        for (int i = 0; i < 400; ++i) {
+            QImage grey(40, 40, QImage::Format_Grayscale8);
+            grey.fill(128);
+            grey.bits()[i] = 0;
+            create_directories(path("grey"));
+            QVERIFY(grey.save(asQString(path(fmt::format("grey/{}.png", i)).string())));
+        }
+        std::vector<double> losses;
+        for (const char* focus : {"true", "false"}) {
+            Run run({"diffusion",
+                     dataAt(path("grey")),
+                     {{"focus", focus},
+                      {"lr", "1e-9"},
+                      {"muon_lr", "0"},
+                      {"batch", "128"},
+                      {"channels", "8,8"},
+                      {"conditional", "false"}}});
+            run.apply(Train{1});
+            const double loss = losses.emplace_back(run.record().scores.at("loss"));
+            VERIFY_AT_MOST(std::abs(run.record().scores.at("validation_loss") / loss - 1), 0.05);
+            const auto tested = run.model().scores();
+            VERIFY_AT_MOST(std::abs(tested.at("test_loss") / loss - 1), 0.05);
+            run.save(path("run.vitrine"));
+            QVERIFY(Run(path("run.vitrine")).model().scores() == tested);
+        }
+        VERIFY_AT_MOST(0.08, std::abs(losses[0] / losses[1] - 1));
     }
 
     void generationKeepsItsOwnCopyOfTheWeights()
