@@ -5,6 +5,8 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 
+#include <QStandardItemModel>
+
 namespace vitrine {
 namespace {
 
@@ -139,12 +141,27 @@ void AttentionView::showChoice()
     m_layer->setEnabled(ofLayer);
     m_head->setEnabled(ofLayer);
     m_token->setVisible(ofLayer && page == Page::Maps && picture->kind == AttentionKind::Cross);
-    m_diagram->setHead(picture, std::max(0, m_head->currentIndex() - FirstHead));
+    // The diagram has room for one matrix at each stage.
+    const bool computation = ofLayer && page == Page::Computation;
+    if (auto* allHeads = qobject_cast<QStandardItemModel*>(m_head->model())->item(AllHeads)) {
+        allHeads->setEnabled(!computation);
+    }
+    if (computation && m_head->currentIndex() == AllHeads) {
+        m_head->setCurrentIndex(MeanOfHeads);
+    }
+    m_diagram->setHeads(computation ? picture : nullptr,
+                        computation ? chosenHeads(*picture) : std::vector<int>());
     if (ofLayer && page == Page::Maps) {
         showMaps(*picture);
     } else if (page == Page::Cost && !std::exchange(m_costsRequested, true)) {
         emit costsRequested();
     }
+}
+
+std::vector<int> AttentionView::chosenHeads(const AttentionPicture& picture) const
+{
+    const int head = m_head->currentIndex();
+    return head >= FirstHead ? std::vector{head - FirstHead} : allIndices(picture.maps.heads);
 }
 
 void AttentionView::showMaps(const AttentionPicture& picture)
@@ -153,8 +170,7 @@ void AttentionView::showMaps(const AttentionPicture& picture)
     const bool cross = picture.kind == AttentionKind::Cross;
     const int head = m_head->currentIndex();
     const int token = m_token->currentIndex();
-    const auto heads =
-        head >= FirstHead ? std::vector{head - FirstHead} : allIndices(picture.maps.heads);
+    const auto heads = chosenHeads(picture);
     const auto indices = !cross               ? std::vector{m_picker->cell()}
                          : token == AllTokens ? allIndices(picture.maps.size.width)
                                               : std::vector{token - FirstToken};

@@ -34,6 +34,7 @@ private:
 
     void offerChoices();
     void showChoice();
+    std::vector<int> chosenHeads(const AttentionPicture& picture) const;
     void showMaps(const AttentionPicture& picture);
 
     std::vector<AttentionPicture> m_pictures;

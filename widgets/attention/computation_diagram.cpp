@@ -60,6 +60,18 @@ QString captionOf(const AttentionPicture& picture, int index)
            QString("%1 × %2").arg(stage.size.height).arg(stage.size.width);
 }
 
+std::vector<float> meanOver(const std::vector<int>& heads, const HeadMatrices& matrices)
+{
+    std::vector<float> mean(matrices.size.count());
+    for (const int head : heads) {
+        const auto matrix = matrices.matrix(head);
+        for (std::size_t i = 0; i < mean.size(); ++i) {
+            mean[i] += matrix[i] / static_cast<float>(heads.size());
+        }
+    }
+    return mean;
+}
+
 } // namespace
 
 ComputationDiagram::ComputationDiagram() : Canvas("Attention diagram")
@@ -67,12 +79,13 @@ ComputationDiagram::ComputationDiagram() : Canvas("Attention diagram")
     setMouseTracking(true);
 }
 
-void ComputationDiagram::setHead(const AttentionPicture* picture, int head)
+void ComputationDiagram::setHeads(const AttentionPicture* picture, const std::vector<int>& heads)
 {
     m_picture = picture;
-    m_head = head;
+    m_values.clear();
     QStringList captions;
     for (int stage = 0; picture != nullptr && stage < StageCount; ++stage) {
+        m_values.push_back(meanOver(heads, picture->stages[stage].shown));
         captions.append(captionOf(*picture, stage).simplified());
     }
     setAccessibleDescription(captions.join(", "));
@@ -118,7 +131,7 @@ void ComputationDiagram::paint(QPainter& painter)
     for (int stage = 0; stage < StageCount; ++stage) {
         const auto& shown = m_picture->stages[stage].shown;
         const auto box = stageRect(stage).toRect();
-        painter.drawImage(box, matrixImage(shown.matrix(m_head), shown.size));
+        painter.drawImage(box, matrixImage(m_values[stage], shown.size));
         painter.setPen(theme().line);
         painter.drawRect(box);
         painter.setPen(theme().text);
@@ -141,7 +154,7 @@ QString ComputationDiagram::readoutAt(QPointF position) const
                 .arg(qt(stage.name))
                 .arg(row * stage.stride)
                 .arg(column * stage.stride)
-                .arg(stage.shown.matrix(m_head)[row * columns + column], 0, 'g', 3);
+                .arg(m_values[index][row * columns + column], 0, 'g', 3);
         }
     }
     return {};

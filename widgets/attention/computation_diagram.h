@@ -5,14 +5,15 @@
 
 namespace vitrine {
 
-/// One head's way from X to the output, with each matrix's shape and values.
+/// The way from X to the output, with each matrix's shape and values.
 class ComputationDiagram : public Canvas {
     Q_OBJECT
 public:
     ComputationDiagram();
 
-    /// The picture must stay alive while it is shown; null shows nothing.
-    void setHead(const AttentionPicture* picture, int head);
+    /// Shows the mean of each matrix over those heads. The picture must stay alive while it is
+    /// shown; null shows nothing.
+    void setHeads(const AttentionPicture* picture, const std::vector<int>& heads);
 
     /// Where a stage's values are drawn.
     QRectF stageRect(int stage) const;
@@ -29,7 +30,7 @@ private:
     QRectF slotRect(int stage) const;
 
     const AttentionPicture* m_picture = nullptr;
-    int m_head = 0;
+    std::vector<std::vector<float>> m_values; ///< of each stage
 };
 
 } // namespace vitrine
