@@ -51,7 +51,7 @@ struct Arguments {
     std::optional<int> every;
 
     std::string block;
-    int heads = 8;
+    std::optional<int> heads;
     int groups = 32;
     std::string tensors;
     bool maps = false;

@@ -17,13 +17,14 @@ void attentionCommand(const Arguments& arguments)
         arguments.device};
     requireWritable(arguments.out);
     requireApartFrom(request, arguments.out);
-    const auto tensors = runBlock(request).tensors;
-    writeFile(arguments.out, encodeSafetensors(tensors));
+    const auto result = runBlock(request);
+    writeFile(arguments.out, encodeSafetensors(result.tensors));
+    printNotes({result.headsNote});
     auto written = Json::array();
-    for (const auto& [name, array] : tensors) {
+    for (const auto& [name, array] : result.tensors) {
         written.push_back({{"name", name}, {"shape", array.shape}});
     }
-    printResult(arguments, {{"out", arguments.out}, {"tensors", written}});
+    printResult(arguments, {{"out", arguments.out}, {"heads", result.heads}, {"tensors", written}});
 }
 
 } // namespace vitrine

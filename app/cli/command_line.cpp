@@ -229,10 +229,13 @@ private:
         auto& attention =
             add("attention", "Run one transformer block of a Stable Diffusion checkpoint",
                 attentionCommand);
-        attention.add_option("checkpoint", m_given.data, "A safetensors file")->required();
+        attention.add_option("checkpoint", m_given.data, "A .safetensors or .ckpt file")
+            ->required();
         attention.add_option("--block", m_given.block, "Its prefix, as vitrine inspect lists it")
             ->required();
-        attention.add_option("--heads", m_given.heads, "Attention heads (default: 8)");
+        attention.add_option(
+            "--heads", m_given.heads,
+            "Attention heads (default: 8 for 1.x; one for each 64 channels for 2.x and XL)");
         attention.add_option("--groups", m_given.groups, "Normalisation groups (default: 32)");
         attention.add_option("--inputs", m_given.tensors, "A safetensors file with x and cond")
             ->required();

@@ -3,7 +3,6 @@
 #include "core/attention/checkpoint_blocks.h"
 #include "core/data/image_set.h"
 #include "core/diffusion/checkpoint_import.h"
-#include "core/storage/torch_file.h"
 #include "core/table/recipe.h"
 #include "core/table/table_preview.h"
 #include "core/training/run_file.h"
@@ -37,11 +36,17 @@ Json describeImages(const ImageSet& set)
 
 Json describeCheckpoint(const Path& checkpoint)
 {
+    if (!isBlockCheckpoint(checkpoint)) {
+        const auto imported = importCheckpoint(checkpoint);
+        printNotes({imported.account});
+        return describeRun(*imported.run);
+    }
     auto blocks = Json::array();
     for (const auto& block : transformerBlocksIn(checkpoint)) {
         blocks.push_back({{"name", block.prefix},
                           {"channels", block.channels},
                           {"context", block.contextWidth},
+                          {"heads", block.heads},
                           {"layers", block.layers}});
     }
     return {{"blocks", blocks}};
@@ -69,12 +74,8 @@ void inspectCommand(const Arguments& arguments)
         printResult(arguments, describeRun(Run(arguments.data, arguments.device)));
         return;
     }
-    if (isSafetensorsFile(arguments.data)) {
+    if (isTensorFile(arguments.data)) {
         printResult(arguments, describeCheckpoint(arguments.data));
-        return;
-    }
-    if (isTorchFile(arguments.data)) {
-        printResult(arguments, describeRun(*importCheckpoint(arguments.data)));
         return;
     }
 

@@ -7,9 +7,11 @@ namespace vitrine {
 
 void importCommand(const Arguments& arguments)
 {
-    const auto run = importCheckpoint(arguments.data, arguments.device);
+    const auto [run, averaged, account] = importCheckpoint(arguments.data, arguments.device);
     run->save(arguments.out, Contents::WeightsOnly);
+    printNotes({account});
     printResult(arguments, {{"out", arguments.out},
+                            {"averaged", averaged},
                             {"steps", run->record().step},
                             {"parameters", run->model().parameterCount()}});
 }

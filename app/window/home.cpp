@@ -6,9 +6,7 @@
 #include "app/window/file_dialogs.h"
 #include "app/window/judge_page.h"
 #include "app/window/table_page.h"
-#include "core/diffusion/checkpoint_import.h"
-#include "core/storage/safetensors.h"
-#include "core/storage/torch_file.h"
+#include "core/storage/tensor_file.h"
 #include "core/training/run_file.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
@@ -87,10 +85,8 @@ void Home::open(const QString& path)
         if (isRunFile(path.toStdString())) {
             m_workspace.openRun(path);
 
-        } else if (const Path file = path.toStdString(); isSafetensorsFile(file)) {
+        } else if (const Path file = path.toStdString(); isTensorFile(file)) {
             openCheckpoint(m_workspace, file);
-        } else if (isTorchFile(file)) {
-            m_workspace.addRun(std::bind_front(importCheckpoint, file), qt(file.stem().string()));
         } else if (const auto data = dataAt(QFileInfo(path).absoluteFilePath().toStdString());
                    data.kind == DataKind::Table) {
             openTable(m_workspace, data);

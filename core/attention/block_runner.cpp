@@ -3,13 +3,14 @@
 #include "core/attention/checkpoint_blocks.h"
 #include "core/attention/spatial_transformer.h"
 #include "core/data/data_spec.h"
+#include "core/storage/safetensors.h"
 
 #include <set>
 
 namespace vitrine {
 namespace {
 
-Tensor readFloats(SafetensorsFile& file, const std::string& name)
+Tensor readFloats(TensorFile& file, const std::string& name)
 {
     const auto array = file.read(name);
     const auto tensor = viewOf(array);
@@ -22,13 +23,14 @@ Tensor readFloats(SafetensorsFile& file, const std::string& name)
 }
 
 std::unique_ptr<SpatialTransformer> readBlock(const BlockRequest& request,
-                                              const CheckpointBlock& block)
+                                              const CheckpointBlock& block, int heads)
 {
-    SafetensorsFile file(request.checkpoint);
+    const auto opened = openTensorFile(request.checkpoint);
+    auto& file = *opened;
     std::set<std::string> used;
     Weights weights(
         [&](const std::string& name, at::IntArrayRef shape) {
-            // Stable Diffusion 2 stores the 1 × 1 convolutions as matrices.
+            // Stable Diffusion 2.x and XL store the 1 × 1 convolutions as matrices.
             const bool flat = shape.size() == 4 && file.shapeOf(name).size() == 2;
             requireShape(name, file.shapeOf(name), flat ? shape.slice(0, 2) : shape);
             used.insert(name);
@@ -37,8 +39,7 @@ std::unique_ptr<SpatialTransformer> readBlock(const BlockRequest& request,
         optionsOn(request.device));
     auto transformer = std::make_unique<SpatialTransformer>(
         weights, block.prefix,
-        TransformerSize{block.channels, request.heads, block.layers, block.contextWidth,
-                        request.groups});
+        TransformerSize{block.channels, heads, block.layers, block.contextWidth, request.groups});
     for (const auto& name : file.names()) {
         if (name.starts_with(block.prefix + "transformer_blocks.") && !used.contains(name)) {
             throw Error(R"(The block has a tensor "{}" that Stable Diffusion's has not.)", name);
@@ -71,6 +72,15 @@ std::pair<Tensor, Tensor> readInputs(const BlockRequest& request, const Checkpoi
     return {pixels, cond.to(device)};
 }
 
+std::string headsNote(const CheckpointBlock& block, int heads)
+{
+    const auto used = fmt::format("{} {} of {} channels", heads, heads == 1 ? "head" : "heads",
+                                  block.channels / heads);
+    return heads == block.heads ? fmt::format("{}, as in {}.", used, block.family)
+                                : fmt::format("{}, as asked. In {}, this block would have {}.",
+                                              used, block.family, block.heads);
+}
+
 Images backdropOf(const Tensor& image)
 {
     const auto size = image.square().sum(2).sqrt();
@@ -88,15 +98,16 @@ BlockResult runBlock(const BlockRequest& request)
 {
     const at::NoGradGuard noGrad;
     const auto block = findBlock(request.checkpoint, request.block);
-    const auto transformer = readBlock(request, block);
+    const int heads = request.heads.value_or(block.heads);
+    const auto transformer = readBlock(request, block, heads);
     const auto [x, context] = readInputs(request, block);
 
-    BlockResult result;
+    BlockResult result{{}, heads, headsNote(block, heads)};
     AttentionWatcher keepTensors;
     if (request.maps == BlockRequest::Maps::AsTensors) {
         const double pixels = static_cast<double>(x.size(1) * x.size(2));
         constexpr double copies = 3;
-        requireMemory(copies * 4 * x.size(0) * block.layers * request.heads * pixels * pixels,
+        requireMemory(copies * 4 * x.size(0) * block.layers * heads * pixels * pixels,
                       "Writing these maps");
         keepTensors = [&](const AttentionTrace& trace) {
             result.tensors[trace.name.substr(block.prefix.size()) + ".maps"] = toArray(trace.maps);

@@ -6,6 +6,8 @@
 #include "core/storage/array.h"
 #include "core/storage/files.h"
 
+#include <optional>
+
 namespace vitrine {
 
 struct BlockRequest {
@@ -13,7 +15,7 @@ struct BlockRequest {
 
     Path checkpoint;
     std::string block;
-    int heads = 8;
+    std::optional<int> heads = {}; ///< if not those of the block's family
     int groups = 32;
     /// A safetensors file with x, [batch, channels, height, width], and cond, [batch, tokens,
     /// width].
@@ -24,6 +26,8 @@ struct BlockRequest {
 
 struct BlockResult {
     Arrays tensors; ///< "out", and any maps under their layer's name and ".maps"
+    int heads = 0;
+    std::string headsNote = {}; ///< for the user: how many were used, and why
     /// With Maps::AsPictures: the first image's attention, and the size of its x at each pixel.
     std::vector<AttentionPicture> pictures = {};
     Images backdrop = {};

@@ -1,6 +1,8 @@
 #include "core/attention/checkpoint_blocks.h"
 
 #include "core/base/text.h"
+#include "core/storage/safetensors.h"
+#include "core/storage/torch_file.h"
 
 #include <algorithm>
 
@@ -20,11 +22,40 @@ std::string sortKey(const CheckpointBlock& block)
     return key;
 }
 
+/// Stable Diffusion 1.x has 8 heads at every width. 2.x and XL have 64 channels a head, and a
+/// matrix for proj_in. Some converters make that a convolution again, and leave the context's width
+/// to tell by.
+void chooseHeads(CheckpointBlock& block, const TensorFile& file)
+{
+    constexpr int headChannels = 64;
+    const auto projection = block.prefix + "proj_in.weight";
+    const bool later = (file.contains(projection) && file.shapeOf(projection).size() == 2) ||
+                       block.contextWidth == 1024 || block.contextWidth == 2048;
+    if (later && block.channels > 0 && block.channels % headChannels == 0) {
+        block.heads = block.channels / headChannels;
+        block.family = "Stable Diffusion 2.x and XL";
+    } else {
+        block.heads = 8;
+        block.family = "Stable Diffusion 1.x";
+    }
+}
+
 } // namespace
+
+bool isBlockCheckpoint(const Path& path)
+{
+    if (!isTorchFile(path)) {
+        return isSafetensorsFile(path);
+    }
+    return std::ranges::any_of(TorchFile(path).names(), [](const std::string& name) {
+        return name.find(layersName) != name.npos;
+    });
+}
 
 std::vector<CheckpointBlock> transformerBlocksIn(const Path& checkpoint)
 {
-    const SafetensorsFile file(checkpoint);
+    const auto opened = openTensorFile(checkpoint);
+    const auto& file = *opened;
     std::map<std::string, int> layers;
     for (const std::string_view name : file.names()) {
         if (const auto place = name.find(layersName); place != name.npos) {
@@ -53,6 +84,7 @@ std::vector<CheckpointBlock> transformerBlocksIn(const Path& checkpoint)
         std::ranges::sort(widths);
         const auto cross = fmt::format("{}{}0.attn2.", prefix, layersName);
         blocks.push_back({prefix, count, widths[1], lastExtent(cross + "to_k.weight")});
+        chooseHeads(blocks.back(), file);
     }
     std::ranges::sort(blocks, {}, sortKey);
     return blocks;

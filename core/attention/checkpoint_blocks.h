@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/storage/safetensors.h"
+#include "core/storage/tensor_file.h"
 
 namespace vitrine {
 
@@ -11,7 +11,14 @@ struct CheckpointBlock {
     /// 0 where the tensor that gives it is missing.
     int channels = 0;
     int contextWidth = 0;
+    /// A checkpoint does not record these, so they are those of the family that the block has the
+    /// form of.
+    int heads = 0;
+    std::string family = {};
 };
+
+/// Whether the file is one to look for blocks in: safetensors, or PyTorch's with a block in it.
+bool isBlockCheckpoint(const Path& path);
 
 /// In the order of their numbers, under CompVis's prefixes or diffusers'. Throws if there is none.
 std::vector<CheckpointBlock> transformerBlocksIn(const Path& checkpoint);

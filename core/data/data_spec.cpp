@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/data/built_in_sets.h"
 #include "core/data/idx.h"
+#include "core/storage/safetensors.h"
 
 #include <algorithm>
 
@@ -30,6 +31,13 @@ DataSpec dataAt(const std::string& typed)
         throw Error(
             "{} does not exist. Data is a table, a folder of images, mnist or fashion-mnist.",
             typed);
+    }
+    // A run is a safetensors file too, under any name, and some settings take one.
+    if (isTensorFile(path) &&
+        !(isSafetensorsFile(path) && SafetensorsFile(path).metadata().contains("checksum"))) {
+        throw Error("{} is a checkpoint, and data is a table or a folder of images. To see what it "
+                    "holds, open it in the window or give it to vitrine inspect.",
+                    typed);
     }
     if (isIdxFile(path)) {
         return {path.parent_path().string()};

@@ -37,8 +37,10 @@ private:
         case 'J':
             return push({Integer, number<std::int32_t>()});
         case 'X':
+        case 'T':
             return push({Text, 0, take(number<std::uint32_t>())});
         case 0x8c:
+        case 'U':
             return push({Text, 0, take(number<std::uint8_t>())});
         case 'c': {
             const auto module = line();
@@ -48,12 +50,20 @@ private:
             return push({Dictionary});
         case ')':
         case ']':
+        case 0x8f:
             return push({Sequence});
-        // A float, a long, None, True and False: a tensor needs none of their values.
+        // A float, a long, bytes, None, True and False: a tensor needs none of their values.
         case 'G':
-            return push({Other, 0, take(sizeof(double))});
+            return skip(sizeof(double));
         case 0x8a:
-            return push({Other, 0, take(number<std::uint8_t>())});
+        case 'C':
+            return skip(number<std::uint8_t>());
+        case 0x8b:
+        case 'B':
+            return skip(number<std::uint32_t>());
+        case 0x8e:
+        case 0x96:
+            return skip(number<std::uint64_t>());
         case 'N':
         case 0x88:
         case 0x89:
@@ -67,6 +77,7 @@ private:
     {
         switch (code) {
         case 't':
+        case 0x91:
             return push({Sequence, 0, {}, popToMark()});
         case 0x85:
         case 0x86:
@@ -75,21 +86,23 @@ private:
         case 'a':
             return extend(pop(1));
         case 's':
-            return extend(pop(2));
+            return setItems(pop(2));
         case 'e':
-        case 'u':
+        case 0x90:
             return extend(popToMark());
+        case 'u':
+            return setItems(popToMark());
         case 'Q':
             return push({Reference, 0, {}, m_values[pop(1)[0]].items});
         case 0x93: {
             const auto parts = pop(2);
             return push({Name, 0, m_values[parts[0]].text + '.' + m_values[parts[1]].text});
         }
-        case 'R': {
-            const auto parts = pop(2);
-            const auto name = m_values[parts[0]].text;
-            return push({name == "collections.OrderedDict" ? Dictionary : Call, 0, name,
-                         m_values[parts[1]].items});
+        case 'R':
+        case 0x81:
+        case 0x92: {
+            const auto parts = pop(code == 0x92 ? 3 : 2);
+            return push({Call, 0, m_values[parts[0]].text, m_values[parts[1]].items});
         }
         case 'b':
             return !pop(1).empty(); // attributes, such as a state dict's _metadata
@@ -109,6 +122,12 @@ private:
             break;
         case '(':
             m_marks.push_back(m_stack.size());
+            break;
+        case '0':
+            pop(1);
+            break;
+        case '1':
+            popToMark();
             break;
         case 'q':
             m_memo[number<std::uint8_t>()] = top();
@@ -171,6 +190,12 @@ private:
         return true;
     }
 
+    bool skip(std::size_t count)
+    {
+        take(count);
+        return push({});
+    }
+
     std::size_t top() const
     {
         require(!m_stack.empty());
@@ -198,6 +223,15 @@ private:
         auto& items = m_values[top()].items;
         items.insert(items.end(), more.begin(), more.end());
         return true;
+    }
+
+    /// Whatever is given keys is a dictionary, be it an OrderedDict or another subclass.
+    bool setItems(const std::vector<std::size_t>& pairs)
+    {
+        if (auto& value = m_values[top()]; value.kind != Dictionary) {
+            value = {Dictionary};
+        }
+        return extend(pairs);
     }
 
     std::string_view m_rest;

@@ -6,8 +6,8 @@
 
 namespace vitrine {
 
-/// A Python pickle as inert data: a call is recorded, never made. LibTorch's own unpickler cannot
-/// read the OrderedDict that a state dict is.
+/// A Python pickle as inert data: a call or a new object is recorded, never made. LibTorch's own
+/// unpickler cannot read the OrderedDict that a state dict is.
 class Pickle {
 public:
     struct Value {

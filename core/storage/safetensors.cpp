@@ -91,7 +91,7 @@ void SafetensorsFile::parseHeader(const std::string& header, std::uint64_t dataB
     std::uint64_t claimed = 0;
     for (const auto& [name, value] : json.items()) {
         if (name == "__metadata__") {
-            m_metadata = value.get<Metadata>();
+            m_metadata = value.is_null() ? Metadata() : value.get<Metadata>();
             continue;
         }
         const auto& offsets = value.at("data_offsets");
@@ -151,15 +151,6 @@ Array SafetensorsFile::read(const std::string& name)
         throw Error(Error::Cause::System, R"(Cannot read "{}" from {}.)", name, m_path.string());
     }
     return array;
-}
-
-Arrays SafetensorsFile::readAll()
-{
-    Arrays arrays;
-    for (const auto& name : names()) {
-        arrays[name] = read(name);
-    }
-    return arrays;
 }
 
 } // namespace vitrine

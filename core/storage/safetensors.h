@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/storage/array.h"
-#include "core/storage/files.h"
+#include "core/storage/tensor_file.h"
 
 namespace vitrine {
 
@@ -14,17 +13,15 @@ std::string encodeSafetensors(const Arrays& arrays, const Metadata& metadata = {
 bool isSafetensorsFile(const Path& path);
 
 /// Reads and checks the header at once, and each tensor only when asked.
-class SafetensorsFile {
+class SafetensorsFile : public TensorFile {
 public:
     explicit SafetensorsFile(Path path);
 
     const Metadata& metadata() const { return m_metadata; }
-    std::vector<std::string> names() const;
-    bool contains(const std::string& name) const { return m_entries.contains(name); }
-    const Shape& shapeOf(const std::string& name) const { return entryNamed(name).shape; }
-
-    Array read(const std::string& name);
-    Arrays readAll();
+    std::vector<std::string> names() const override;
+    bool contains(const std::string& name) const override { return m_entries.contains(name); }
+    const Shape& shapeOf(const std::string& name) const override { return entryNamed(name).shape; }
+    Array read(const std::string& name) override;
 
 private:
     struct Entry {

@@ -3,6 +3,7 @@
 #include "core/attention/block_runner.h"
 #include "core/attention/checkpoint_blocks.h"
 #include "core/attention/spatial_transformer.h"
+#include "core/storage/safetensors.h"
 #include "tests/support/checkpoints.h"
 #include "tests/support/program.h"
 

@@ -17,7 +17,7 @@ private slots:
     void matchesPyTorchInOutputsGradientsAndSteps()
     {
         SHARED_FILE(golden, "golden");
-        const auto saved = readTorchFile(golden / "unet_mnist.pth");
+        const auto saved = TorchFile(golden / "unet_mnist.pth").readAll();
         const auto io = SafetensorsFile(golden / "unet_io.safetensors").readAll();
         const auto tensor = [&](const std::string& name) { return toTensor(io.at(name)); };
         const auto image = [&](const char* name) { return tensor(name).permute({0, 2, 3, 1}); };
@@ -60,10 +60,10 @@ private slots:
     void importedCheckpointSavesAndReopens()
     {
         SHARED_FILE(checkpoint, "golden/unet_mnist.pth");
-        const auto run = importCheckpoint(checkpoint);
+        const auto run = importCheckpoint(checkpoint).run;
         QCOMPARE(run->record().step, 643);
         run->save(path("run.vitrine"), Contents::WeightsOnly);
-        const auto original = readTorchFile(checkpoint);
+        const auto original = TorchFile(checkpoint).readAll();
         const auto arrays = Run(path("run.vitrine")).state(Contents::WeightsOnly).model.arrays;
         QVERIFY(arrays.contains("block3.feat.0.running_var"));
         for (const auto& [name, array] : arrays) {

@@ -39,7 +39,7 @@ void openCheckpoint(std::string_view bytes)
 {
     const auto file = scratch("checkpoint", bytes);
     if (bytes.starts_with("PK")) {
-        readTorchFile(file);
+        TorchFile(file).readAll();
         return;
     }
     for (const auto& block : transformerBlocksIn(file)) {

@@ -1,7 +1,6 @@
 #include "tests/support/checkpoints.h"
 
 #include "core/base/random.h"
-#include "core/storage/files.h"
 
 namespace vitrine {
 namespace {
@@ -49,6 +48,11 @@ Arrays blockInputs(int height, int width)
     auto random = randomFor(0, Stream::Data);
     return {{"x", randomArray({1, 32, height, width}, random)},
             {"cond", randomArray({1, 3, 12}, random)}};
+}
+
+Path storedCheckpoint(const std::string& name)
+{
+    return Path(VITRINE_SOURCE_DIR) / "tests/fixtures/checkpoints" / name;
 }
 
 } // namespace vitrine
