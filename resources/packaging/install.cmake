@@ -4,8 +4,16 @@ cmake_path(GET torch_library PARENT_PATH torch_folder)
 file(REAL_PATH ${torch_folder} torch_folder)
 string(REGEX REPLACE "[][+.*()^$?|]" "\\\\\\0" torch_pattern "${torch_folder}")
 
-set_target_properties(vitrine PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/vitrine")
+# CMake pads a RUNPATH that it will rewrite with empty entries, which mean the current folder.
+# So the program is linked with all of its entries, and the installed copy keeps only its own.
+set(installed_rpath "$ORIGIN/../lib/vitrine")
+set_target_properties(vitrine PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH_USE_LINK_PATH ON
+    INSTALL_RPATH "${torch_folder};${installed_rpath}")
 install(TARGETS vitrine RUNTIME_DEPENDENCY_SET runtime DESTINATION bin)
+install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin/vitrine\"
+    NEW_RPATH \"${installed_rpath}\")")
 install(RUNTIME_DEPENDENCY_SET runtime DESTINATION lib/vitrine
     # The system's own libraries are not followed, since some share dependencies with LibTorch's.
     PRE_EXCLUDE_REGEXES "^libQ" "^lib(exiv2|imagequant)\\." "^lib(olecf|zip|pugixml)\\."
