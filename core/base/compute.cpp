@@ -1,6 +1,7 @@
 #include "core/base/compute.h"
 
 #include "core/base/error.h"
+#include "core/base/interruption.h"
 #include "core/base/tensor_pool.h"
 
 #include <ATen/Context.h>
@@ -44,7 +45,12 @@ bool isAvailable(Device device)
 void parallelFor(std::int64_t count, std::int64_t grain,
                  const std::function<void(std::int64_t, std::int64_t)>& body)
 {
-    at::parallel_for(0, count, grain, body);
+    const auto& mustStop = Interruptible::current();
+    at::parallel_for(0, count, grain, [&](std::int64_t begin, std::int64_t end) {
+        const Interruptible scope(mustStop);
+        stopIfInterrupted();
+        body(begin, end);
+    });
 }
 
 void parallelParts(std::int64_t count, int parts,

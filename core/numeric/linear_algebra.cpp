@@ -1,5 +1,7 @@
 #include "core/numeric/linear_algebra.h"
 
+#include "core/base/interruption.h"
+
 #include <Eigen/Cholesky>
 
 namespace vitrine {
@@ -17,16 +19,49 @@ Eigen::Map<RowMajor> mapped(Matrix& m)
     return {m.values.data(), m.rows, m.columns};
 }
 
+/// A system of thousands of unknowns takes many seconds, so it is solved in panels of this many
+/// columns, between which it can be interrupted.
+Eigen::Index panelWidth(Eigen::Index unknowns)
+{
+    return unknowns <= 800 ? 800 : 64;
+}
+
+/// Puts L, where a = L Lᵀ, in the lower triangle. Returns whether `a` is positive definite.
+bool factorise(Eigen::MatrixXd& a)
+{
+    for (Eigen::Index done = 0; done < a.rows(); done += panelWidth(a.rows())) {
+        stopIfInterrupted();
+        const auto width = std::min(panelWidth(a.rows()), a.rows() - done);
+        const auto rest = a.rows() - done - width;
+        Eigen::Ref<Eigen::MatrixXd> corner = a.block(done, done, width, width);
+        const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> factor(corner);
+        if (factor.info() != Eigen::Success) {
+            return false;
+        }
+        if (rest > 0) {
+            auto below = a.block(done + width, done, rest, width);
+            factor.matrixU().solveInPlace<Eigen::OnTheRight>(below);
+            a.bottomRightCorner(rest, rest).selfadjointView<Eigen::Lower>().rankUpdate(below, -1);
+        }
+    }
+    return true;
+}
+
 } // namespace
 
 std::optional<Matrix> solvePositive(const Matrix& a, const Matrix& b)
 {
-    const Eigen::LLT<Eigen::MatrixXd> factor(mapped(a));
-    if (factor.info() != Eigen::Success) {
+    Eigen::MatrixXd factor = mapped(a);
+    if (!factorise(factor)) {
         return std::nullopt;
     }
-    Matrix x(b.rows, b.columns);
-    mapped(x) = factor.solve(mapped(b));
+    auto x = b;
+    for (Eigen::Index done = 0; done < x.columns; done += panelWidth(a.rows)) {
+        stopIfInterrupted();
+        auto panel = mapped(x).middleCols(done, std::min(panelWidth(a.rows), x.columns - done));
+        factor.triangularView<Eigen::Lower>().solveInPlace(panel);
+        factor.transpose().triangularView<Eigen::Upper>().solveInPlace(panel);
+    }
     return mapped(x).allFinite() ? std::optional(std::move(x)) : std::nullopt;
 }
 

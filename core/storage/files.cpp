@@ -1,6 +1,7 @@
 #include "core/storage/files.h"
 
 #include "core/base/error.h"
+#include "core/base/interruption.h"
 #include "core/base/text.h"
 
 #include <zlib.h>
@@ -8,11 +9,31 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace vitrine {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// A file's new name survives a power cut only once its folder is on the disk too.
+void syncFolderOf(const Path& file)
+{
+    const int folder = open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder == -1) {
+        return; // one that can be written but not listed
+    }
+    const int cause = fsync(folder) == 0 ? 0 : errno;
+    close(folder);
+    if (cause != 0 && cause != EINVAL) { // which is from a file system that has no such thing
+        throw Error(Error::Cause::System, "{} may not have reached the disk: {}.", file.string(),
+                    std::strerror(cause));
+    }
+}
+
+} // namespace
 
 std::ifstream openFile(const Path& path)
 {
@@ -42,6 +63,12 @@ void requireWritable(const Path& path)
     if (fs::exists(path) && !fs::is_regular_file(path)) {
         throw Error("Cannot write {}: it is not an ordinary file.", path.string());
     }
+    // Renaming over a file asks nothing of its own permissions, and access() lets root through.
+    if (fs::exists(path) &&
+        ((fs::status(path).permissions() & fs::perms::owner_write) == fs::perms::none ||
+         access(path.c_str(), W_OK) != 0)) {
+        throw Error("Cannot write {}: it is read-only.", path.string());
+    }
     if (access(fs::absolute(path).parent_path().c_str(), W_OK) != 0) {
         throw Error("Cannot write {}: {}.", path.string(), std::strerror(errno));
     }
@@ -50,8 +77,9 @@ void requireWritable(const Path& path)
 void writeFile(const Path& path, std::string_view bytes)
 {
     requireWritable(path);
-    const auto target = fs::weakly_canonical(path);
+    const auto target = fs::weakly_canonical(fs::absolute(path));
     const auto draft = target.parent_path() / fmt::format(".vitrine-{}.part", gettid());
+    const auto untilRenamed = delayExit();
     std::FILE* file = std::fopen(draft.c_str(), "wb");
     bool written = file != nullptr;
     if (written) {
@@ -68,6 +96,7 @@ void writeFile(const Path& path, std::string_view bytes)
         std::remove(draft.c_str());
         throw Error(Error::Cause::System, "Cannot write {}: {}.", path.string(), cause);
     }
+    syncFolderOf(target);
 }
 
 std::string extensionOf(const Path& path)

@@ -42,6 +42,10 @@ std::string encodeSafetensors(const Arrays& arrays, const Metadata& metadata)
     text.resize((text.size() + 7) / 8 * 8, ' ');
 
     const std::uint64_t length = text.size();
+    if (length > maxHeaderBytes) {
+        throw Error("The file's header would take {} MB, and one past {} MB could not be opened.",
+                    (length >> 20) + 1, maxHeaderBytes >> 20);
+    }
     std::string bytes(reinterpret_cast<const char*>(&length), lengthBytes);
     bytes.reserve(lengthBytes + length + offset);
     bytes += text;

@@ -2,6 +2,7 @@
 
 #include "core/base/compute.h"
 #include "core/base/error.h"
+#include "core/base/interruption.h"
 #include "core/numeric/gram_kernel.h"
 
 namespace vitrine {
@@ -55,6 +56,7 @@ public:
 
     double cost(std::span<const double> parameters) override
     {
+        stopIfInterrupted();
         m_free.write(parameters, m_network);
         const auto activations = m_network.activations(m_examples.features);
         if (edgesOutOfDomain(m_network, activations) > m_allowedOutside) {
@@ -94,6 +96,7 @@ private:
     /// Each row of the block is a row of the Jacobian followed by its residual.
     void addRows(GramSum& sum, int first, int rows) const
     {
+        stopIfInterrupted();
         const int count = m_free.count();
         const int outputs = m_network.layers.back().nodes();
         Matrix block(rows * outputs, sum.blockWidth());
