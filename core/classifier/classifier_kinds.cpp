@@ -102,7 +102,8 @@ private:
     {
         using enum KanHead::Features;
         setHead(std::make_unique<KanHead>(std::move(network), options(),
-                                          stem().isLearned() ? Learned : Fixed),
+                                          stem().isLearned() ? Learned : Fixed,
+                                          KanHead::Curves::KeptCalm),
                 saved);
     }
 };

@@ -110,6 +110,7 @@ StepResult ClassifierModel::trainStep(const StepPlace& place)
     const auto loss = crossEntropy(logits, batch.labels);
     (penalty.defined() ? loss + penalty : loss).backward();
     m_optimiser->step(settings().number("lr") * place.rateFactor);
+    m_head->afterStep();
 
     m_seen += batch.count();
     m_correct += countCorrect(toMatrix(logits), batch.labels);

@@ -1,6 +1,7 @@
 #include "core/formula/curve_fit.h"
 
 #include "core/base/indices.h"
+#include "core/base/interruption.h"
 #include "core/numeric/least_squares.h"
 
 #include <algorithm>
@@ -84,8 +85,9 @@ std::vector<std::pair<double, double>> startingPoints(const Function& function)
 /// The parameters are a and b; c and d follow from them (variable projection).
 class ShapeProblem : public LeastSquaresProblem {
 public:
-    ShapeProblem(FunctionPtr function, std::span<const double> x, std::span<const double> y)
-        : m_function(std::move(function)), m_x(x), m_y(y),
+    ShapeProblem(FunctionPtr function, std::span<const double> x, std::span<const double> y,
+                 double margin)
+        : m_function(std::move(function)), m_x(x), m_y(y), m_margin(margin),
           m_variation(std::pow(deviation(y), 2) * static_cast<double>(y.size()))
     {
     }
@@ -93,8 +95,13 @@ public:
     double cost(std::span<const double> p) override
     {
         SymbolicCurve curve{m_function, p[0], p[1]};
-        return curve.covers(scaledCover) ? m_variation * (1 - fitOutputScale(curve, m_x, m_y))
-                                         : INFINITY;
+        if (!curve.covers(scaledCover)) {
+            return INFINITY;
+        }
+        const double r2 = fitOutputScale(curve, m_x, m_y);
+        const double reach = 1 + 2 * m_margin;
+        return m_margin == 0 || isCalm(curve, {-1, 1}, {-reach, reach}) ? m_variation * (1 - r2)
+                                                                        : INFINITY;
     }
 
     NormalEquations linearise(std::span<const double> p) override
@@ -129,6 +136,7 @@ private:
     FunctionPtr m_function;
     std::span<const double> m_x;
     std::span<const double> m_y;
+    double m_margin;
     double m_variation;
 };
 
@@ -139,8 +147,20 @@ double errorOf(const CurveFit& fit)
 
 } // namespace
 
-CurveFitter::CurveFitter(std::vector<double> x, std::vector<double> y)
-    : m_x(std::move(x)), m_y(std::move(y)), m_range(rangeOf(m_x))
+bool isCalm(const SymbolicCurve& curve, Interval x, Interval wider)
+{
+    constexpr double mostGrowth = 10;
+    constexpr double harmlessSwing = 1;
+    const auto swingOver = [&](Interval range) {
+        auto values = evenlySpaced(range, 9);
+        std::ranges::transform(values, values.begin(), std::cref(curve));
+        return rangeOf(values).span();
+    };
+    return curve.covers(wider) && swingOver(wider) <= mostGrowth * swingOver(x) + harmlessSwing;
+}
+
+CurveFitter::CurveFitter(std::vector<double> x, std::vector<double> y, double margin)
+    : m_x(std::move(x)), m_y(std::move(y)), m_range(rangeOf(m_x)), m_margin(margin)
 {
     if (m_range.span() <= 0) {
         m_range = {m_range.low - 1, m_range.high + 1};
@@ -159,7 +179,8 @@ CurveFitter::CurveFitter(std::vector<double> x, std::vector<double> y)
 
 std::optional<CurveFit> CurveFitter::fit(const FunctionPtr& function) const
 {
-    ShapeProblem problem(function, m_fewX, m_fewY);
+    stopIfInterrupted();
+    ShapeProblem problem(function, m_fewX, m_fewY, m_margin);
     LevenbergMarquardt search;
     double lowest = INFINITY;
     for (const auto& [a, b] : startingPoints(*function)) {

@@ -11,10 +11,15 @@ struct CurveFit {
     double r2 = 0;
 };
 
+/// Whether, were its inputs to spread from `x` to `wider`, the curve would stay in its domain, meet
+/// no pole and not shoot off.
+bool isCalm(const SymbolicCurve& curve, Interval x, Interval wider);
+
 /// Fits c·f(a·x + b) + d to one set of points, for any function f.
 class CurveFitter {
 public:
-    CurveFitter(std::vector<double> x, std::vector<double> y);
+    /// With a `margin`, a curve must be calm for that share of the span of x on either side.
+    CurveFitter(std::vector<double> x, std::vector<double> y, double margin = 0);
 
     /// Nothing if f cannot be made to cover the range of x.
     std::optional<CurveFit> fit(const FunctionPtr& function) const;
@@ -26,6 +31,7 @@ private:
     std::vector<double> m_x;
     std::vector<double> m_y;
     Interval m_range;
+    double m_margin;
     /// The few points that the search runs on, with x scaled to -1 .. 1.
     std::vector<double> m_fewX;
     std::vector<double> m_fewY;

@@ -2,6 +2,7 @@
 
 #include "core/kan/grid.h"
 #include "core/kan/network_state.h"
+#include "core/kan/symbolic_training.h"
 #include "core/nn/autograd.h"
 
 namespace vitrine {
@@ -69,8 +70,8 @@ Tensor layerPenalty(const SplineTensors& layer, const Tensor& magnitude, const S
 
 } // namespace
 
-KanHead::KanHead(KanNetwork network, at::TensorOptions options, Features features)
-    : m_structure(std::move(network)), m_features(features),
+KanHead::KanHead(KanNetwork network, at::TensorOptions options, Features features, Curves curves)
+    : m_structure(std::move(network)), m_features(features), m_curves(curves),
       m_sources(toIndices(m_structure.sources).to(options.device()))
 {
     const auto trainable = [&](at::IntArrayRef shape) {
@@ -194,6 +195,40 @@ void KanHead::updateGrid(int index, const Tensor& x, double evenness)
     assignLayer(index, plain);
 }
 
+void KanHead::prepareCurves(int index, const Tensor& x)
+{
+    const at::NoGradGuard noGrad;
+    auto& layer = m_layers[index];
+    const auto inputs = toMatrix(x.index_select(1, layer.symbolicInputs).t());
+    auto constants = toMatrix(layer.constants);
+    auto pace = constants;
+    parallelFor(constants.rows, 64, [&](std::int64_t begin, std::int64_t end) {
+        for (int e = static_cast<int>(begin); e < end; ++e) {
+            const std::span batch(inputs.row(e), inputs.columns);
+            double* p = constants.row(e);
+            SymbolicCurve curve{layer.functions[e], p[0], p[1], p[2], p[3]};
+            if (m_curves == Curves::KeptCalm) {
+                curve = calmed(curve, batch);
+                std::ranges::copy(std::array{curve.a, curve.b, curve.c, curve.d}, p);
+            }
+            std::ranges::copy(paceOfConstants(curve, batch), pace.row(e));
+        }
+    });
+    layer.constantsBefore = toTensor(constants).to(x.options());
+    layer.constants.copy_(layer.constantsBefore);
+    layer.pace = toTensor(pace).to(x.options());
+}
+
+void KanHead::afterStep()
+{
+    const at::NoGradGuard noGrad;
+    for (const auto& layer : m_layers) {
+        if (layer.pace.defined()) {
+            layer.constants.copy_(layer.constantsBefore.lerp(layer.constants, layer.pace));
+        }
+    }
+}
+
 Head::Result KanHead::forwardToTrain(const Tensor& features, const Settings& settings,
                                      std::int64_t step)
 {
@@ -203,6 +238,9 @@ Head::Result KanHead::forwardToTrain(const Tensor& features, const Settings& set
     for (int l = 0; l < m_structure.depth(); ++l) {
         if (gridsDue && (l > 0 || m_features == Features::Learned)) {
             updateGrid(l, result.outputs, settings.number("grid_evenness"));
+        }
+        if (step != noStep && !m_layers[l].functions.empty()) {
+            prepareCurves(l, result.outputs);
         }
         const auto [y, magnitude] = forwardLayer(l, result.outputs, &settings);
         result.outputs = y;

@@ -12,7 +12,11 @@ public:
     /// Raw data never moves, so the grids that it feeds need no updates.
     enum class Features { Learned, Fixed };
 
-    KanHead(KanNetwork network, at::TensorOptions options, Features features);
+    /// A table's law may have a pole right beside its rows. For pictures, one is only a hazard.
+    enum class Curves { AsFitted, KeptCalm };
+
+    KanHead(KanNetwork network, at::TensorOptions options, Features features,
+            Curves curves = Curves::AsFitted);
 
     KanNetwork network() const;
     const std::vector<int>& sources() const { return m_structure.sources; }
@@ -22,6 +26,7 @@ public:
     /// Updates the grids when that is due, and adds the sparsity penalties.
     Result forwardToTrain(const Tensor& features, const Settings& settings,
                           std::int64_t step) override;
+    void afterStep() override;
 
     NamedTensors parameters() const override;
     std::int64_t parameterCount() const override { return m_structure.parameterCount(); }
@@ -35,16 +40,21 @@ private:
         Tensor symbolicInputs;
         Tensor symbolicSums;
         Functions functions;
+        /// The constants before the step, and the share of Adam's step that each takes.
+        Tensor constantsBefore;
+        Tensor pace;
     };
 
     Tensor inputsFrom(const Tensor& features) const;
     SplineOutput forwardLayer(int index, const Tensor& x, const Settings* training) const;
     void updateGrid(int index, const Tensor& x, double evenness);
+    void prepareCurves(int index, const Tensor& x);
     KanLayer plainLayer(int index) const;
     void assignLayer(int index, const KanLayer& plain);
 
     KanNetwork m_structure; ///< its numbers are stale: the tensors hold the current ones
     Features m_features;
+    Curves m_curves;
     Tensor m_sources;
     std::vector<Layer> m_layers;
 };

@@ -29,6 +29,9 @@ public:
         return {forward(features), {}};
     }
 
+    /// Called when Adam has stepped on the gradients of the last forwardToTrain().
+    virtual void afterStep() {}
+
     virtual NamedTensors parameters() const = 0;
     virtual std::int64_t parameterCount() const { return elementCount(parameters()); }
     virtual void save(ModelState& state) const { store(state.arrays, parameters()); }

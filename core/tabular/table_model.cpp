@@ -1,5 +1,6 @@
 #include "core/tabular/table_model.h"
 
+#include "core/base/interruption.h"
 #include "core/training/stretch.h"
 
 #include <torch/optim/lbfgs.h>
@@ -131,6 +132,7 @@ StepResult TableModel::trainStep(const StepPlace& place)
 /// What to minimise, and the loss without its penalty.
 std::pair<Tensor, double> TableModel::lossOn(const Examples& batch, std::int64_t step)
 {
+    stopIfInterrupted();
     const auto onDevice = [&](const Tensor& tensor) { return tensor.to(options()); };
     const auto [out, penalty] =
         m_head->forwardToTrain(onDevice(toTensor(batch.features)), settings(), step);
@@ -157,6 +159,7 @@ StepResult TableModel::adamStep(const StepPlace& place)
     const auto [objective, plain] = lossOn(data().examples(Part::Train, chosen), place.step);
     objective.backward();
     m_adam->step(settings().number("lr") * place.rateFactor);
+    m_head->afterStep();
     return {plain};
 }
 
@@ -247,6 +250,7 @@ Scores TableModel::crossValidate() const
 
 Matrix TableModel::outputs(const Matrix& features) const
 {
+    stopIfInterrupted();
     const at::NoGradGuard noGrad;
     return toMatrix(m_head->forward(toTensor(features).to(options())));
 }
