@@ -37,8 +37,8 @@ void benchCommand(const Arguments& arguments, char* program)
     auto results = Json::array();
     auto* table = arguments.json ? stderr : stdout;
     runBench(jobs, arguments.only, setup.device, [&](const BenchResult& result) {
-        fmt::print(table, "{}{}\n", results.empty() ? benchHeading() + '\n' : "",
-                   benchLine(result));
+        const auto line = (results.empty() ? benchHeading() + '\n' : "") + benchLine(result) + '\n';
+        std::fputs(line.c_str(), table);
         std::fflush(table);
         results.push_back(
             {{"name", result.name},

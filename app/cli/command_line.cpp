@@ -1,5 +1,6 @@
 #include "app/cli/command_line.h"
 
+#include "app/cli/process.h"
 #include "app/cli/settings_help.h"
 #include "app/cli/subcommands.h"
 #include "app/io/picture_decoder.h"
@@ -11,9 +12,6 @@
 
 namespace vitrine {
 namespace {
-
-constexpr int badInputStatus = 2;
-constexpr int failureStatus = 1;
 
 template <class Value, class Target>
 void addChoice(CLI::App& command, const char* name, Target& target, const char* help,
@@ -56,14 +54,12 @@ public:
         if (m_action == nullptr) {
             return launchWindow(argv[0], m_given);
         }
+        exitOnInterruption();
         int programOnly = 1;
         const QCoreApplication application(programOnly, argv);
         prepareThread(m_given.threads);
         installPictureDecoder();
         m_action(m_given);
-        if (std::fflush(stdout) != 0) {
-            throw Error(Error::Cause::System, "Cannot write to standard output.");
-        }
         return 0;
     }
 
@@ -283,17 +279,31 @@ private:
     Action m_action = nullptr;
 };
 
-} // namespace
-
-int runCommandLine(int argc, char** argv)
+int parseAndRun(int argc, char** argv)
 {
     try {
         return Parser().run(argc, argv);
     } catch (const std::exception& exception) {
         const auto error = asError(exception);
-        fmt::print(stderr, "vitrine: {}\n", error.what());
+        if (std::ferror(stdout) == 0) {
+            const bool interrupted = error.cause() == Error::Cause::Cancelled;
+            printMessage(fmt::format("vitrine: {}\n", interrupted ? "Interrupted." : error.what()));
+        }
         return error.cause() == Error::Cause::Input ? badInputStatus : failureStatus;
     }
+}
+
+} // namespace
+
+int runCommandLine(int argc, char** argv)
+{
+    guardStandardStreams();
+    const int status = parseAndRun(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        printMessage("vitrine: Cannot write to standard output.\n");
+        return failureStatus;
+    }
+    return status;
 }
 
 } // namespace vitrine

@@ -1,5 +1,6 @@
 #include "app/cli/console.h"
 
+#include "app/cli/process.h"
 #include "app/io/download.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
@@ -7,27 +8,17 @@
 
 #include <QEventLoop>
 
-#include <csignal>
 #include <unistd.h>
 
 namespace vitrine {
 namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
-
-/// A second signal ends the program at once.
-void noteInterruption(int signal)
-{
-    interrupted = 1;
-    std::signal(signal, SIG_DFL);
-}
 
 class ProgressBar {
 public:
     ProgressBar() = default;
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
-    ~ProgressBar() { std::fputs(m_drawn ? "\r\033[K" : "", stderr); }
+    ~ProgressBar() { printMessage(m_drawn ? "\r\033[K" : ""); }
 
     void show(std::string_view task, double fraction)
     {
@@ -39,9 +30,9 @@ public:
         m_next = now + 0.1;
         m_drawn = true;
         fraction = std::clamp(fraction, 1e-6, 1.0);
-        fmt::print(stderr, "\r{} [{:{}}] {:3.0f}%  {:.0f} s left\033[K", task,
-                   std::string(std::lround(fraction * width), '='), width, 100 * fraction,
-                   now * (1 - fraction) / fraction);
+        printMessage(fmt::format("\r{} [{:{}}] {:3.0f}%  {:.0f} s left\033[K", task,
+                                 std::string(std::lround(fraction * width), '='), width,
+                                 100 * fraction, now * (1 - fraction) / fraction));
     }
 
 private:
@@ -52,7 +43,7 @@ private:
 
 void download(const BuiltInSet& set)
 {
-    fmt::print(stderr, "Downloading {} to {}\n", set.title, set.folder.string());
+    printNotes({fmt::format("Downloading {} to {}", set.title, set.folder.string())});
     ProgressBar bar;
     QEventLoop loop;
     QString problem;
@@ -80,12 +71,7 @@ std::string valueText(const Json& value)
 
 Progress consoleProgress()
 {
-    std::signal(SIGINT, noteInterruption);
-    std::signal(SIGTERM, noteInterruption);
     return {[bar = std::make_shared<ProgressBar>()](std::string_view task, double fraction) {
-                if (interrupted != 0) {
-                    throw Error(Error::Cause::Cancelled, "Interrupted.");
-                }
                 bar->show(task, fraction);
             },
             {}};
@@ -179,7 +165,7 @@ SettingValues settingsGiven(const Arguments& arguments)
 void printNotes(const std::vector<std::string>& notes)
 {
     for (const auto& note : notes) {
-        fmt::print(stderr, "{}\n", note);
+        printMessage(note + '\n');
     }
 }
 

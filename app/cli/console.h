@@ -7,7 +7,7 @@
 /// What the subcommands share: progress on standard error, results on standard output.
 namespace vitrine {
 
-/// A progress bar if standard error is a terminal. Ctrl-C cancels the operation at its next report.
+/// A progress bar if standard error is a terminal.
 Progress consoleProgress();
 
 /// As JSON, or as one "key: value" line each.

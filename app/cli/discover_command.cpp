@@ -1,5 +1,6 @@
 #include "app/cli/console.h"
 #include "app/cli/formula_json.h"
+#include "app/cli/process.h"
 #include "app/cli/subcommands.h"
 
 #include "core/discovery/discovery.h"
@@ -85,9 +86,7 @@ void discoverCommand(const Arguments& arguments)
     request.seconds = arguments.seconds > 0 ? arguments.seconds : request.seconds;
     request.functions = arguments.functions;
     if (!arguments.out.empty()) {
-
         requireApartFrom(request.spec.data, arguments.out);
-
         requireRoomForRun(arguments.out);
     }
     Discovery discovery(request);
@@ -95,11 +94,10 @@ void discoverCommand(const Arguments& arguments)
         discovery.addFormula(formula);
     }
     // Ctrl-C ends the search with the best so far.
-    for (const auto progress = consoleProgress();
-         discovery.step() &&
-         succeeds([&] { progress.report("Searching", discovery.progress()); });) {
+    const DeferredInterruption interruption;
+    for (const auto progress = consoleProgress(); discovery.step(interruption.token());) {
+        progress.report("Searching", discovery.progress());
     }
-    discovery.finish();
 
     const auto findings = discovery.findings();
     printNotes(findings.notes);

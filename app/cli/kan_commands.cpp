@@ -12,14 +12,13 @@ namespace {
 
 void applyAndSave(const Arguments& arguments, const std::vector<Command>& commands)
 {
-
     auto run = openRun(arguments);
     run.requireApartFromData(arguments.out);
     requireRoomForRun(arguments.out);
     for (const auto& command : commands) {
         run.apply(command, consoleProgress());
         if (!command.as<Plan>()) {
-            fmt::print(stderr, "{}\n", run.snapshot().history.back());
+            printNotes({run.lastChange()});
         }
     }
     run.save(arguments.out);

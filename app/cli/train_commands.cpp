@@ -1,4 +1,5 @@
 #include "app/cli/console.h"
+#include "app/cli/process.h"
 #include "app/cli/subcommands.h"
 
 #include "app/io/recovery_file.h"
@@ -65,7 +66,8 @@ std::shared_ptr<RecoveryFile> recoveryFor(const Arguments& arguments)
 }
 
 /// The console's progress, which also keeps the run in `recovery` every so often.
-Progress keepingProgress(const Run& run, const std::shared_ptr<RecoveryFile>& recovery)
+Progress keepingProgress(const Run& run, const std::shared_ptr<RecoveryFile>& recovery,
+                         const std::stop_token& stop)
 {
     return {[&run, recovery, console = consoleProgress(), clock = Stopwatch(),
              due = RecoveryFile::firstSeconds](std::string_view task, double fraction) mutable {
@@ -75,11 +77,11 @@ Progress keepingProgress(const Run& run, const std::shared_ptr<RecoveryFile>& re
                                                     : INFINITY;
                 }
             },
-            {}};
+            stop};
 }
 
 void trainAsAsked(Run& run, const Arguments& arguments,
-                  const std::shared_ptr<RecoveryFile>& recovery)
+                  const std::shared_ptr<RecoveryFile>& recovery, const std::stop_token& stop)
 {
     if (arguments.steps == 0) {
         return;
@@ -91,11 +93,11 @@ void trainAsAsked(Run& run, const Arguments& arguments,
         run.apply(Plan{arguments.steps.value_or(0), arguments.epochs, arguments.seconds});
     }
     if (!run.record().stretch.isUnderWay()) {
-        fmt::print(stderr, "The run has finished its training. For more, add --steps, --epochs or "
-                           "--seconds.\n");
+        printNotes(
+            {"The run has finished its training. For more, add --steps, --epochs or --seconds."});
     } else if (const auto left = arguments.stopAfter.value_or(maxSteps) - run.record().step;
                left > 0) {
-        run.apply(Train{left}, keepingProgress(run, recovery));
+        run.apply(Train{left}, keepingProgress(run, recovery, stop));
     }
 }
 
@@ -119,17 +121,22 @@ void trainAndSave(Run& run, const Arguments& arguments)
         }
         recovery->discard();
     };
+    run.model().requireData(); // while there is nothing to save, and Ctrl-C can end it at once
+    const DeferredInterruption interruption;
     try {
-        trainAsAsked(run, arguments, recovery);
+        trainAsAsked(run, arguments, recovery, interruption.token());
     } catch (const std::exception&) {
         if (run.record().step > firstStep) {
             save(Contents::Everything);
-            fmt::print(stderr, "Saved step {} to {}; go on from there with train --resume.\n",
-                       run.record().step, arguments.out);
+            printNotes({fmt::format("Saved step {} to {}; go on from there with train --resume.",
+                                    run.record().step, arguments.out)});
         }
         throw;
     }
     save(arguments.weightsOnly ? Contents::WeightsOnly : Contents::Everything);
+    if (interruption.token().stop_requested()) {
+        throw Error(Error::Cause::Cancelled, "Cancelled.");
+    }
 }
 
 void trainCommand(const Arguments& arguments)

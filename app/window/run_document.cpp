@@ -74,7 +74,11 @@ public:
     }
 
     bool isQueued() const { return m_place != notQueued; }
-    void enqueue() { m_worker.enqueue(shared_from_this()); }
+    void enqueue(const std::stop_token& pause)
+    {
+        m_mustStop = [pause] { return pause.stop_requested(); };
+        m_worker.enqueue(shared_from_this());
+    }
     void dequeue() { m_worker.dequeue(shared_from_this()); }
     void close()
     {
@@ -85,7 +89,7 @@ public:
     bool step() override
     {
         bool more = false;
-        attempt([&] { more = m_run->step(); });
+        attempt([&] { more = m_run->step(m_mustStop); });
         if (more && m_sincePublished.seconds() > m_pace) {
             publish();
         }
@@ -147,6 +151,7 @@ private:
     Worker& m_worker;
     QPointer<RunDocument> m_document;
     std::unique_ptr<Run> m_run;
+    MustStop m_mustStop;
     int m_place = notQueued;
     Stopwatch m_sincePublished;
     std::atomic<double> m_pace = secondsBetweenReports;
@@ -163,6 +168,7 @@ RunDocument::RunDocument(Worker& worker, Opener open, QString title, QString pat
 RunDocument::~RunDocument()
 {
     m_stop.request_stop();
+    m_pause.request_stop();
     m_worker.post([backend = std::move(m_backend)] { backend->close(); });
 }
 
@@ -176,6 +182,7 @@ void RunDocument::post(QObject* context, Task task, std::function<void(const QSt
 
 void RunDocument::change(std::function<void(Run&)> action)
 {
+    std::exchange(m_pause, {}).request_stop();
     post(this, [backend = m_backend, action = std::move(action)](Run& run, const Progress&) {
         backend->dequeue();
         action(run);
@@ -215,8 +222,8 @@ QString RunDocument::activity() const
 
 void RunDocument::toggleTraining()
 {
-    post(this, [backend = m_backend](Run&, const Progress&) {
-        backend->isQueued() ? backend->dequeue() : backend->enqueue();
+    post(this, [backend = m_backend, pause = m_pause.get_token()](Run&, const Progress&) {
+        backend->isQueued() ? backend->dequeue() : backend->enqueue(pause);
         return Reply();
     });
 }

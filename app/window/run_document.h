@@ -95,6 +95,7 @@ private:
     Worker& m_worker;
     std::shared_ptr<Backend> m_backend;
     std::stop_source m_stop;
+    std::stop_source m_pause; ///< gives up a long step of training
     QString m_title;
     QString m_path;
     std::shared_ptr<const Snapshot> m_snapshot;

@@ -196,7 +196,7 @@ bool Discovery::isSettled() const
 }
 
 /// The yardstick for a table that no formula fits. Returns whether this call was spent on it.
-bool Discovery::trainSplines()
+bool Discovery::trainSplines(const MustStop& mustStop, const std::stop_token& stop)
 {
     constexpr double from = 0.5;
     constexpr double until = 0.8;
@@ -210,7 +210,8 @@ bool Discovery::trainSplines()
         m_splineRun->apply(Plan{.seconds = (until - from) * m_request.seconds / 2});
     }
     bool more = false;
-    if (succeeds([&] { more = m_splineRun->step(); }) && more && progress() < until) {
+    succeeds([&] { more = m_splineRun->step(mustStop); });
+    if ((more && progress() < until) || stop.stop_requested()) {
         return true;
     }
     const auto& model = m_splineRun->facet<TablePredictor>();
@@ -232,7 +233,7 @@ bool Discovery::step(const std::stop_token& stop)
     const auto mustStop = [&] {
         return m_seconds + stopwatch.seconds() > limit || stop.stop_requested();
     };
-    if (!m_finished && !isSettled() && !trainSplines()) {
+    if (!m_finished && !isSettled() && !trainSplines(mustStop, stop)) {
         m_explorer.climbRound(mustStop);
         ++m_rounds;
         takeStock(mustStop);

@@ -45,7 +45,7 @@ private:
     void takeStock(const std::function<bool()>& mustStop);
     const Finalist* best() const;
     bool isSettled() const;
-    bool trainSplines();
+    bool trainSplines(const MustStop& mustStop, const std::stop_token& stop);
 
     Stopwatch m_sinceStart;
     DiscoveryRequest m_request;

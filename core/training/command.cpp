@@ -16,6 +16,13 @@ bool isAcceptable(const Json& value, const Json& model)
     return model.is_number() ? value.is_number() : value.type() == model.type();
 }
 
+bool nestsDeeperThan(const Json& json, int depth)
+{
+    return json.is_structured() && std::ranges::any_of(json, [=](const Json& inner) {
+               return depth == 0 || nestsDeeperThan(inner, depth - 1);
+           });
+}
+
 } // namespace
 
 Command Command::fromJson(const Json& json)
@@ -51,14 +58,12 @@ std::vector<Command> parseScript(const std::string& text, const std::string& ori
     constexpr int maxDepth = 8;
     Json script;
     try {
-        script = Json::parse(text, [&](int depth, auto, auto&) {
-            if (depth > maxDepth) {
-                throw Error("{} nests too deeply to be a list of commands.", origin);
-            }
-            return true;
-        });
+        script = Json::parse(text);
     } catch (const Json::exception& error) {
         throw Error("{} is not valid JSON: {:.200}", origin, error.what());
+    }
+    if (nestsDeeperThan(script, maxDepth)) {
+        throw Error("{} nests too deeply to be a list of commands.", origin);
     }
     if (!script.is_array()) {
         throw Error("{} must hold a JSON list of commands.", origin);

@@ -39,8 +39,8 @@ std::string replayScript(const Run& run)
             script += " --set " + shellWord(fmt::format("{}={}", key, value));
         }
     }
-    std::vector<std::string> commands(journal.commands.size());
-    std::ranges::transform(journal.commands, commands.begin(),
+    std::vector<std::string> commands;
+    std::ranges::transform(journal.commands.items(), std::back_inserter(commands),
                            [](const Command& command) { return jsonText(command.json()); });
     return fmt::format("{0} --steps 0 --out replay.vitrine\n"
                        "vitrine edit replay.vitrine --threads {1} --out replay.vitrine --script - "
@@ -59,7 +59,7 @@ void replay(const Run& run, int views, const Progress& progress,
         return static_cast<double>(again.record().step) / std::max<double>(1, run.record().step);
     };
     const auto view = [&] { return static_cast<int>(views * std::sqrt(share())); };
-    for (const auto& command : run.journal().commands) {
+    for (const auto& command : run.journal().commands.items()) {
         const auto training = command.as<Train>();
         for (std::int64_t step = 0; training && step < training->steps; ++step) {
             progress.report("Replaying", share());

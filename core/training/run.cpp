@@ -14,6 +14,12 @@ bool allFinite(const Scores& scores)
     return std::ranges::all_of(scores, [](const auto& s) { return std::isfinite(s.second); });
 }
 
+MustStop mustStopFor(const Progress& progress)
+{
+    return progress.stop.stop_possible() ? MustStop([&] { return progress.stop.stop_requested(); })
+                                         : MustStop();
+}
+
 } // namespace
 
 Run::Run(const RunSpec& spec, Device device) : m_device(device)
@@ -86,7 +92,7 @@ void Run::plan(const Plan& plan)
     checkpointTraining();
     m_trainingSince.reset();
     m_record.stretch = {.length = static_cast<std::int64_t>(steps), .secondsBudget = plan.seconds};
-    m_journal.commands.emplace_back(Plan{m_record.stretch.length});
+    m_journal.commands.push(Plan{m_record.stretch.length});
     ++m_revision;
 }
 
@@ -99,9 +105,10 @@ void Run::train(const Train& train, const Progress& progress)
         plan({train.steps});
     }
     const auto last = m_record.step + (train.steps > 0 ? train.steps : maxSteps);
+    const auto mustStop = mustStopFor(progress);
     do {
         progress.report("Training", m_record.stretch.fraction());
-    } while (step() && m_record.step < last);
+    } while (step(mustStop) && m_record.step < last);
 }
 
 void Run::change(const Command& command, const Progress& progress)
@@ -109,7 +116,9 @@ void Run::change(const Command& command, const Progress& progress)
     checkpointTraining();
     const auto before = state();
     std::string label;
+    const auto mustStop = mustStopFor(progress);
     try {
+        const Interruptible scope(mustStop);
         if (const auto setting = command.as<ChangeSetting>()) {
             label = changeSetting(*setting);
         } else if (command.as<Reset>()) {
@@ -119,8 +128,9 @@ void Run::change(const Command& command, const Progress& progress)
             label = *done;
             m_record.scores.clear();
             refreshScores();
-            m_record.marks.push_back({m_record.step, label});
-            m_journal.commands.push_back(command);
+            stopIfInterrupted(); // in case a part of the edit took being stopped for failing
+            m_record.marks.push({m_record.step, label});
+            m_journal.commands.push(command);
         } else {
             throw Error(R"(A {} run has no command "{}".)", m_preset, command.verb());
         }
@@ -142,8 +152,8 @@ std::string Run::changeSetting(const ChangeSetting& change)
     auto label = fmt::format("{} = {}", setting.label, value);
     if (setting.has(SettingSpec::Live)) {
         m_model->changeLiveSetting(change.key, value);
-        m_record.marks.push_back({m_record.step, label});
-        m_journal.commands.emplace_back(change);
+        m_record.marks.push({m_record.step, label});
+        m_journal.commands.push(change);
         return label;
     }
     auto changed = spec();
@@ -152,7 +162,7 @@ std::string Run::changeSetting(const ChangeSetting& change)
     return "Reset with " + label;
 }
 
-bool Run::step()
+bool Run::step(const MustStop& mustStop)
 {
     m_model->requireData();
     if (!m_record.stretch.isUnderWay()) {
@@ -161,14 +171,32 @@ bool Run::step()
     if (!m_trainingSince) {
         m_trainingSince = m_record.step;
         m_history.push("Train", state());
+        m_guard = {};
+        m_lastStepSeconds = INFINITY;
     }
+    // Giving a step up needs the state before it. That is worth copying only for a long step.
+    const bool atCheckpoint = m_history.stateAt(m_history.place()).record.step == m_record.step;
+    const auto before =
+        mustStop && !atCheckpoint && nextStepMayBeLong() ? std::optional(state()) : std::nullopt;
     try {
+        const bool mayGiveUp = mustStop && (atCheckpoint || before);
+        const Interruptible scope(mayGiveUp ? mustStop : Interruptible::current());
         takeStep();
     } catch (...) {
-        restore(m_history.stateAt(m_history.place()));
+        const bool givenUp = before && !m_guard.hasDiverged() && mustStop();
+        restore(givenUp ? *before : m_history.stateAt(m_history.place()));
+        m_guard = {};
         throw;
     }
     return m_record.stretch.isUnderWay();
+}
+
+bool Run::nextStepMayBeLong() const
+{
+    constexpr double longStepSeconds = 0.1;
+    return m_lastStepSeconds > longStepSeconds ||
+           (m_record.step + 1) % m_model->stepsBetweenScores() == 0 ||
+           m_record.stretch.done + 1 == m_record.stretch.length;
 }
 
 void Run::takeStep()
@@ -178,24 +206,36 @@ void Run::takeStep()
     const auto result = m_model->trainStep(
         {m_record.step, stretch.rateFactor(),
          static_cast<double>(stretch.done) / static_cast<double>(stretch.length)});
+    m_lastStepSeconds = stopwatch.seconds();
     ++m_record.step;
     ++m_revision;
     ++stretch.done;
+    stretch.seconds += m_lastStepSeconds;
+    noteStepInJournal();
     if (result.converged) {
         stretch.length = stretch.done;
         stretch.secondsBudget = 0;
+    } else if (stretch.decideLength()) {
+        noteLengthInJournal();
     }
-    const bool due = m_record.step % m_model->stepsBetweenScores() == 0 || !stretch.isUnderWay();
-    const bool finishes = !stretch.isUnderWay() && std::isfinite(result.loss);
+    const auto diverged = [&] {
+        return Error("Training diverged at step {}, so the run is back at step {}. Try a lower "
+                     "learning rate.",
+                     m_record.step, m_history.stateAt(m_history.place()).record.step);
+    };
+    m_guard.add(result.loss);
+    if (m_guard.hasDiverged()) {
+        throw diverged();
+    }
+    const bool finishes = !stretch.isUnderWay();
+    const bool due = finishes || m_record.step % m_model->stepsBetweenScores() == 0;
     if (finishes) {
         m_model->finishStretch();
     }
     auto scores = due ? m_model->monitor() : Scores();
     scores["loss"] = result.loss;
     if (!allFinite(scores)) {
-        throw Error("Training diverged at step {}, so the run is back at step {}. Try a lower "
-                    "learning rate.",
-                    m_record.step, m_history.stateAt(m_history.place()).record.step);
+        throw diverged();
     }
     for (const auto& [name, value] : scores) {
         m_record.metrics[name].add(m_record.step, value);
@@ -203,12 +243,12 @@ void Run::takeStep()
     }
     if (finishes) {
         refreshScores();
+        stopIfInterrupted(); // in case a part of the finish took being stopped for failing
     }
     const double spent = stopwatch.seconds();
     m_record.seconds += spent;
-    stretch.seconds += spent;
-    noteStepInJournal();
-    if (due) {
+    stretch.seconds += spent - m_lastStepSeconds;
+    if (finishes || (due && !m_guard.isAlarmed())) {
         checkpointTraining();
     }
 }
@@ -240,17 +280,27 @@ void Run::refreshScores()
 void Run::noteStepInJournal()
 {
     auto& commands = m_journal.commands;
-    if (const auto training = commands.empty() ? std::nullopt : commands.back().as<Train>()) {
-        commands.back() = Train{training->steps + 1};
-    } else {
-        commands.emplace_back(Train{1});
+    const auto earlier = commands.empty() ? std::nullopt : commands.back().as<Train>();
+    if (earlier) {
+        commands.pop();
     }
-    if (m_record.stretch.decideLength()) {
-        const auto planned = std::find_if(commands.rbegin(), commands.rend(),
-                                          [](const auto& c) { return c.verb() == Plan::verb; });
-        if (planned != commands.rend()) {
-            *planned = Plan{m_record.stretch.length};
-        }
+    commands.push(Train{earlier.value_or(Train{0}).steps + 1});
+}
+
+/// A replay takes the steps that a budget in seconds came to.
+void Run::noteLengthInJournal()
+{
+    auto& commands = m_journal.commands;
+    std::vector<Command> sincePlan;
+    while (!commands.empty() && commands.back().verb() != Plan::verb) {
+        sincePlan.push_back(commands.pop());
+    }
+    if (!commands.empty()) {
+        commands.pop();
+        commands.push(Plan{m_record.stretch.length});
+    }
+    for (; !sincePlan.empty(); sincePlan.pop_back()) {
+        commands.push(std::move(sincePlan.back()));
     }
 }
 

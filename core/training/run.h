@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/base/interruption.h"
 #include "core/storage/files.h"
+#include "core/training/divergence_guard.h"
 #include "core/training/history.h"
 
 namespace vitrine {
@@ -20,8 +22,9 @@ public:
     void apply(const Command& command, const Progress& progress = {});
 
     /// Takes one step, planning a stretch if none is under way. Returns whether steps remain.
-    /// If the step diverges, goes back to the last good state and throws.
-    bool step();
+    /// If the step diverges, goes back to the last good state and throws. A long step is given up
+    /// when `mustStop` says so, which also throws, and leaves the run as it was before the step.
+    bool step(const MustStop& mustStop = {});
 
     /// How long the next stretch would take, from a few steps on a copy of the model.
     double estimateSeconds() const;
@@ -39,6 +42,8 @@ public:
     const RunRecord& record() const { return m_record; }
     std::uint64_t revision() const { return m_revision; }
     const Journal& journal() const { return m_journal; }
+    /// What the current entry of the history did.
+    const std::string& lastChange() const { return m_history.currentLabel(); }
     RunSpec spec() const;
     const Model& model() const { return *m_model; }
 
@@ -70,9 +75,11 @@ private:
     void train(const Train& train, const Progress& progress);
     void change(const Command& command, const Progress& progress);
     std::string changeSetting(const ChangeSetting& change);
+    bool nextStepMayBeLong() const;
     void takeStep();
     void refreshScores();
     void noteStepInJournal();
+    void noteLengthInJournal();
     void checkpointTraining();
 
     Device m_device;
@@ -83,6 +90,8 @@ private:
     History m_history;
     /// Set while the current history entry is training that further steps extend.
     std::optional<std::int64_t> m_trainingSince;
+    DivergenceGuard m_guard;
+    double m_lastStepSeconds = INFINITY;
     std::uint64_t m_revision = 0;
     std::uint64_t m_rebuilds = 0;
 };

@@ -10,7 +10,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataSpec, source, kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSpec, preset, data, settings, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stretch, length, done, seconds, secondsBudget)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, step, label)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, step, seconds, stretch, scores, marks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, step, seconds, stretch, scores)
 
 namespace {
 
@@ -22,12 +22,16 @@ RunState decode(const Metadata& metadata, Arrays arrays)
 {
     RunState state;
     state.spec = Json::parse(metadata.at("spec"));
-    state.record = Json::parse(metadata.at("record"));
+    const auto record = Json::parse(metadata.at("record"));
+    state.record = record;
+    for (const auto& mark : record.at("marks")) {
+        state.record.marks.push(mark);
+    }
     state.model.structure = Json::parse(metadata.at("model"));
     const auto journal = Json::parse(metadata.at("journal"));
     state.journal.firstSettings = journal.at("firstSettings");
     for (const auto& command : journal.at("commands")) {
-        state.journal.commands.push_back(Command::fromJson(command));
+        state.journal.commands.push(Command::fromJson(command));
     }
     if (state.record.step < 0 || state.record.stretch.done < 0) {
         throw Error("Its step count is negative.");
@@ -93,15 +97,17 @@ void writeRunFile(const Path& path, const RunState& state)
         arrays[metricPrefix + name] = toArray(series.toMatrix());
     }
     auto commands = Json::array();
-    for (const auto& command : state.journal.commands) {
+    for (const auto& command : state.journal.commands.items()) {
         commands.push_back(command.json());
     }
     const Json journal{{"firstSettings", state.journal.firstSettings}, {"commands", commands}};
+    Json record = state.record;
+    record["marks"] = state.record.marks.items();
     auto bytes = encodeSafetensors(arrays, {{"checksum", blankChecksum},
                                             {"format", "vitrine"},
                                             {"format_version", std::to_string(runFormatVersion)},
                                             {"spec", jsonText(state.spec)},
-                                            {"record", jsonText(state.record)},
+                                            {"record", jsonText(record)},
                                             {"journal", jsonText(journal)},
                                             {"model", jsonText(state.model.structure)}});
     stampChecksum(bytes);

@@ -8,7 +8,7 @@ namespace vitrine {
 /// The commands that lead from an untrained model to the present one.
 struct Journal {
     SettingValues firstSettings;
-    std::vector<Command> commands;
+    SharedList<Command> commands;
 };
 
 /// A whole run at rest: a checkpoint for undo, and the contents of a run file.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/shared_list.h"
 #include "core/training/metrics.h"
 #include "core/training/run_spec.h"
 #include "core/training/stretch.h"
@@ -19,7 +20,7 @@ struct RunRecord {
     Stretch stretch;
     Scores scores; ///< the latest
     Metrics metrics;
-    std::vector<Mark> marks;
+    SharedList<Mark> marks;
 };
 
 /// What the window shows of any run, whatever its model.

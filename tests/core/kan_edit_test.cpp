@@ -4,6 +4,8 @@
 #include "core/kan/picture.h"
 #include "core/kan/pruning.h"
 #include "core/kan/reshaping.h"
+#include "core/kan/symbolic_training.h"
+#include "core/numeric/linear_algebra.h"
 #include "core/training/run.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suite.h"
@@ -198,6 +200,58 @@ private slots:
         run.apply(Train{60});
         QVERIFY(run.facet<KanModel>().network().layers[0].symbolic.at({0, 0}).c != fixed.c);
         VERIFY_AT_MOST(0.9, run.record().scores.at("test_accuracy"));
+    }
+
+    void trainingAfterASnapIsSteady()
+    {
+        Run run(RunSpec{"conv-kan-sparse", {"fashion-mnist"}});
+        run.apply(Train());
+        run.apply(Prune{0.4467});
+        run.apply(Train{1000});
+        const double withSplines = run.record().scores.at("test_accuracy");
+        const int place = run.snapshot().historyPlace;
+        for (const auto& snap : {SnapAll(), SnapAll{{"1/x", "1/x^3", "exp", "log", "tan"}}}) {
+            run.goTo(place);
+            run.apply(snap);
+            run.apply(Plan{1000});
+            while (run.step()) {
+                VERIFY_AT_MOST(run.record().scores.at("loss"), 10);
+            }
+            VERIFY_AT_MOST(withSplines - 0.03, run.record().scores.at("test_accuracy"));
+        }
+    }
+
+    void curveIsMovedClearOfAPoleThatItsInputsHaveReached()
+    {
+        const auto x = evenlySpaced({0, 1}, 128);
+        const SymbolicCurve distant{findFunction("1/x"), 1, 2};
+        QCOMPARE(calmed(distant, x).b, 2);
+        const auto moved = calmed({findFunction("1/x"), 1, -0.01}, x);
+        QVERIFY(moved.covers({-0.49, 1.49}));
+        QVERIFY(moved(0.1) > moved(0.9));
+    }
+
+    void everyEditCanBeStoppedAndThenChangesNothing()
+    {
+        auto run = trainedRun();
+        const auto before = run.state().model.arrays;
+        std::stop_source stop;
+        stop.request_stop();
+        for (const Command& edit : std::vector<Command>{SnapAll(), Prune(), Prune{0.1}, Refine()}) {
+            QCOMPARE(errorOf([&] { run.apply(edit, {{}, stop.get_token()}); }), "Cancelled.");
+        }
+        QVERIFY(run.state().model.arrays == before);
+    }
+
+    void largeSystemsAreSolvedInPanelsThatCanBeInterrupted()
+    {
+        const auto a = gram(randomRows(1200, 900, m_random));
+        const auto x = randomRows(900, 70, m_random);
+        const auto b = product(a, x);
+        VERIFY_AT_MOST(largestGap(solvePositive(a, b).value_or(Matrix(900, 70)), x), 1e-9);
+        const MustStop later = [asked = 0]() mutable { return ++asked > 5; };
+        const Interruptible scope(later);
+        QCOMPARE(errorOf([&] { solvePositive(a, b); }), "Cancelled.");
     }
 
     void failedEditLeavesTheModelAsItWas()

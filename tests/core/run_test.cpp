@@ -8,6 +8,10 @@
 #include "tests/support/every_preset.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
+
+#include <atomic>
+#include <malloc.h>
 
 using namespace vitrine;
 namespace fs = std::filesystem;
@@ -17,6 +21,18 @@ namespace {
 Arrays arraysIn(const Run& run)
 {
     return run.state().model.arrays;
+}
+
+double heapBytes()
+{
+    const auto heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+/// Says to stop once it has been asked so many times.
+MustStop stopAfterAsking(int times)
+{
+    return [asked = std::make_shared<std::atomic<int>>(), times] { return ++*asked > times; };
 }
 
 } // namespace
@@ -114,11 +130,80 @@ private slots:
         timed.apply(Plan{.seconds = 0.3});
         timed.apply(Train());
         Run replayed(timed.spec());
-        for (const auto& command : timed.journal().commands) {
+        for (const auto& command : timed.journal().commands.items()) {
             replayed.apply(command);
         }
         QCOMPARE(replayed.record().step, timed.record().step);
         QVERIFY(arraysIn(replayed) == arraysIn(timed));
+    }
+
+    void budgetInSecondsThatEndsOnItsFirstStepIsFinished()
+    {
+        Run timed({"mlp", dataAt(write("plants.csv", plantsCsv()))});
+        Run counted(timed.spec());
+        timed.apply(Plan{.seconds = 1e-9});
+        timed.apply(Train());
+        counted.apply(Train{1});
+        QCOMPARE(timed.record().step, 1);
+        QVERIFY(timed.record().scores.contains("validation_loss"));
+        QVERIFY(timed.record().scores == counted.record().scores);
+        QVERIFY(arraysIn(timed) == arraysIn(counted));
+    }
+
+    void stepsThatAreGivenUpChangeNothing_data() { addRowForEveryPreset(); }
+
+    void stepsThatAreGivenUpChangeNothing()
+    {
+        QFETCH(int, preset);
+        Run whole(smallRun(preset, path("")));
+        Run hindered(whole.spec());
+        whole.apply(Train{4});
+        hindered.apply(Plan{4});
+        int givenUp = 0;
+        for (int patience = 0; hindered.record().step < 4; patience = 3 * patience + 1) {
+            const auto before = hindered.record().step;
+            const auto error = errorOf([&] { hindered.step(stopAfterAsking(patience)); });
+            QCOMPARE(error, hindered.record().step == before ? "Cancelled." : "");
+            givenUp += error.isEmpty() ? 0 : 1;
+        }
+        QVERIFY(givenUp > 0 || whole.spec().preset.starts_with("align"));
+        QVERIFY(arraysIn(hindered) == arraysIn(whole));
+    }
+
+    void crossValidationCanBeStoppedAndTakenUpAgain()
+    {
+        Run run({"mlp", dataAt(write("plants.csv", plantsCsv(60))), {{"steps", "50"}}});
+        run.apply(Plan{3});
+        run.apply(Train{2});
+        QCOMPARE(errorOf([&] { run.step(stopAfterAsking(100)); }), "Cancelled.");
+        QCOMPARE(run.record().step, 2);
+        QVERIFY(!run.step());
+        QVERIFY(std::ranges::any_of(run.record().scores, [](const auto& score) {
+            return score.first.starts_with("cross_validated");
+        }));
+    }
+
+    void eachEditTakesTheSameMemoryAndAllStayInsideTheCap()
+    {
+        Run run({"mlp", dataAt(write("plants.csv", plantsCsv())), {{"hidden", "2"}}});
+        const auto growthOver = [&](int edits) {
+            const double before = heapBytes();
+            for (int i = 0; i < edits; ++i) {
+                run.apply(ChangeSetting{"lr", i % 2 == 0 ? "0.01" : "0.02"});
+            }
+            return heapBytes() - before;
+        };
+        const double first = growthOver(1000);
+        VERIFY_AT_MOST(growthOver(1000), 1.2 * first);
+        // The journal and the marks are part of the run, and are never forgotten.
+        constexpr int edits = 30'000;
+        VERIFY_AT_MOST(growthOver(edits) + 2 * first, (512 << 20) + 600 * edits);
+        run.undo();
+        run.save(path("run.vitrine"));
+        const Run opened(path("run.vitrine"));
+        QCOMPARE(opened.journal().commands.items().size(), 1999U + edits);
+        QCOMPARE(opened.record().marks.items().size(), 1999U + edits);
+        QCOMPARE(opened.spec().settings.at("lr"), "0.01");
     }
 
     void watchingNeverChangesTheResult()
@@ -168,6 +253,38 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { huge.apply(Train{50}); }), "lower learning rate");
         QCOMPARE(huge.record().step, 0);
         QVERIFY(arraysIn(huge) == state.model.arrays);
+    }
+
+    void finiteBlowUpGoesBackToo()
+    {
+        for (const auto& wanted :
+             {spec("conv-mlp"),
+              RunSpec{"mlp", dataAt(write("plants.csv", plantsCsv())), {{"target", "height"}}}}) {
+            Run run(wanted);
+            run.apply(Train{40});
+            const auto trained = run.model().scores();
+            run.apply(ChangeSetting{"lr", "1000"});
+            VERIFY_CONTAINS(errorOf([&] { run.apply(Train{200}); }), "diverged");
+            QCOMPARE(run.record().step, 40);
+            QVERIFY(run.model().scores() == trained);
+        }
+    }
+
+    void guardBearsOutliersAndAPoorStart()
+    {
+        const auto diverges = [](const std::vector<double>& losses) {
+            DivergenceGuard guard;
+            return std::ranges::any_of(losses, [&](double loss) {
+                guard.add(loss);
+                return guard.hasDiverged();
+            });
+        };
+        QVERIFY(!diverges({1, 0.1, 5e4, 0.1, 5e4, 5e4, 0.1}));
+        QVERIFY(!diverges({1e-20, 1, 2, 3, 2, 1, 2}));
+        QVERIFY(!diverges({1e12, 1e11, 1e10, 1e9, 1e8, 1e7}));
+        QVERIFY(diverges({1, 0.1, 500, 500, 500, 500, 500}));
+        QVERIFY(diverges({1e30, 0.5, 1e30}));
+        QVERIFY(diverges({1, NAN}));
     }
 
     void badSettingsAreExplained()

@@ -87,7 +87,7 @@ void MetricPlots::showRun(const Snapshot& snapshot)
         addTo(losses, scores, key,
               seriesOf(key, series, key == "loss" ? "Train loss" : scoreName(key), colour, 700));
     }
-    for (const auto& mark : snapshot.record.marks) {
+    for (const auto& mark : snapshot.record.marks.items()) {
         losses.marks.push_back({static_cast<double>(mark.step), qt(mark.label)});
     }
     scores.marks = losses.marks;
