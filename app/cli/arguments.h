@@ -26,6 +26,7 @@ struct Arguments {
     std::vector<std::string> settings;
     std::vector<std::string> targets;
     std::vector<std::string> inputs;
+    std::vector<std::string> keep;
     std::string test;
     std::optional<std::int64_t> steps;
     double epochs = 0;

@@ -112,9 +112,12 @@ private:
 
     void addTables()
     {
-        addOnRun("predict", "Print a prediction for each row of a table, as CSV", predictCommand)
-            .add_option("--data", m_given.data, "The table")
-            ->required();
+        auto& predict = addOnRun("predict", "Print a prediction for each row of a table, as CSV",
+                                 predictCommand);
+        predict.add_option("--data", m_given.data, "The table")->required();
+        predict.add_option("--keep", m_given.keep, "Its columns to copy beside the predictions");
+        predict.add_option("--set", m_given.settings,
+                           "How to read it, such as encoding=windows-1252");
         auto& formula = addOnRun("formula", "Print a KAN as a formula or as code", formulaCommand);
         addChoice<Language>(formula, "--format", m_given.language, "The form (default: text)",
                             {{"text", Language::Text},

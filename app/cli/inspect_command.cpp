@@ -59,6 +59,7 @@ Json describeTable(const TablePreview& preview)
         columns.push_back(
             {{"name", column.name},
              {"kind", nameOf(column.kind)},
+             {"unit", column.unit},
              {"missing", column.missing},
              {"role", std::array{"input", "target", "unused"}.at(static_cast<int>(column.role))},
              {"values", column.summary}});

@@ -26,10 +26,24 @@ void printCode(const Arguments& arguments, const KanNetwork& network, const Enco
     for (std::size_t i = 0; i < identifiers.size(); ++i) {
         result["variables"][identifiers[i]] = encoding.inputs[i].name();
     }
+    result["units"] = unitsJson(encoding);
     printResult(arguments, result);
 }
 
 } // namespace
+
+Json unitsJson(const Encoding& encoding)
+{
+    auto units = Json::object();
+    for (const auto* codings : {&encoding.inputs, &encoding.targets}) {
+        for (const auto& coding : *codings) {
+            if (!coding.unit.empty()) {
+                units[coding.name()] = coding.unit;
+            }
+        }
+    }
+    return units;
+}
 
 Json formulaJson(const Expression& expression, const std::vector<std::string>& columns)
 {
@@ -45,10 +59,12 @@ Json formulaJson(const Expression& expression, const std::vector<std::string>& c
 void predictCommand(const Arguments& arguments)
 {
     const Run run(arguments.run, arguments.device);
-    const auto& model = run.facet<TablePredictor>();
-    const auto table = model.readOther(dataAt(arguments.data).source);
-    printNotes(table.notes);
-    fmt::print("{}", predictionsCsv(model, table, consoleProgress()));
+    const auto [csv, notes] =
+        predictFor(run.facet<TablePredictor>(),
+                   {dataAt(arguments.data).source, settingsGiven(arguments), arguments.keep},
+                   consoleProgress());
+    printNotes(notes);
+    fmt::print("{}", csv);
 }
 
 void formulaCommand(const Arguments& arguments)
@@ -62,7 +78,11 @@ void formulaCommand(const Arguments& arguments)
     }
     const auto formula = formulaOf(network, model.encoding());
     const auto text = formula.printed(arguments.language, arguments.digits);
-    Json result{{"formula", text}, {"text", text}, {"variables", Json::object()}};
+    Json result{{"formula", text},
+                {"text", text},
+                {"variables", Json::object()},
+                {"units", unitsJson(model.encoding())}};
+    printNotes(notesOnDates(model.encoding()));
     for (const auto& expression : formula.expressions) {
         const auto one = formulaJson(expression, formula.variables);
         result["variables"].update(one["variables"]);

@@ -28,10 +28,9 @@ void predictInto(RunPage& page, const QString& table, const QString& output)
                         path = output.toStdString()](const Run& run, const Progress& progress) {
         run.requireApartFromData(path);
         requireApartFrom({source}, path);
-        const auto& model = run.facet<TablePredictor>();
-        const auto rows = model.readOther(source);
-        writeFile(path, predictionsCsv(model, rows, progress));
-        return rows.notes;
+        const auto predictions = predictFor(run.facet<TablePredictor>(), {source}, progress);
+        writeFile(path, predictions.csv);
+        return predictions.notes;
     };
     page.document().ask(&page, write, [&page, output](const std::vector<std::string>& notes) {
         page.messages().showNotice(("Saved " + output + ". " + qt(notes).join(' ')).trimmed());

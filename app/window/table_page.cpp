@@ -3,6 +3,7 @@
 #include "app/window/background.h"
 #include "app/window/discovery_page.h"
 #include "core/table/recipe.h"
+#include "core/table/text_file.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 
@@ -13,6 +14,25 @@ const SettingSpecs& dataSettings()
 {
     static const auto specs = tableSettings();
     return specs;
+}
+
+/// A preview, or the question that the user must answer first.
+struct Reading {
+    enum class Doubt { None, Encoding, Layout };
+
+    TablePreview preview;
+    Doubt doubt = Doubt::None;
+};
+
+Reading readingOf(const std::string& source, const Settings& settings)
+{
+    try {
+        return {previewTable(source, settings)};
+    } catch (const InvalidText& error) {
+        return {{0, {}, {}, {}, error.what()}, Reading::Doubt::Encoding};
+    } catch (const UnclearLayout& error) {
+        return {{0, {}, {}, {}, error.what()}, Reading::Doubt::Layout};
+    }
 }
 
 } // namespace
@@ -40,6 +60,11 @@ TablePage::TablePage(Workspace& workspace, DataSpec data)
         m_data.source = "formula: " + formula.toStdString();
         read();
     });
+    connect(m_view, &TableSetupView::linesRequested, this, &TablePage::showLines);
+    connect(m_view, &TableSetupView::linesPicked, this, [this](int headerLine, int firstLine) {
+        m_settings.set("first_row", std::to_string(firstLine));
+        change("header_row", std::to_string(headerLine));
+    });
     auto* columns = &m_view->columns();
     connect(columns, &ColumnTable::rolesRequested, this,
             [this](const auto& targets, const auto& inputs) {
@@ -59,7 +84,7 @@ void TablePage::change(const std::string& key, const std::string& value)
 {
     m_settings.set(key, key == "test" && !value.empty() ? std::filesystem::absolute(value).string()
                                                         : value);
-    if (key == "sheet" || key == "header_row") {
+    if (key == "sheet" || key == "header_row" || key == "encoding") {
         // These give other columns, to which the choices so far do not apply.
         for (const auto* byColumn : {"target", "inputs", "kind", "rename"}) {
             m_settings.set(byColumn, "");
@@ -104,13 +129,32 @@ void TablePage::rename(const std::string& from, const std::string& to)
 void TablePage::read()
 {
     m_view->setWorking();
-    const auto show = [this](const TablePreview& preview) {
-        m_view->setPreview(preview, m_settings.values());
+    const auto show = [this](const Reading& reading) {
+        m_headerLine = reading.preview.headerLine;
+        m_firstLine = reading.preview.firstLine;
+        m_view->setPreview(reading.preview, m_settings.values());
+        if (reading.doubt == Reading::Doubt::Encoding) {
+            m_view->offerEncodings();
+        } else if (reading.doubt == Reading::Doubt::Layout) {
+            showLines();
+        }
     };
     inBackground(
         m_workspace.worker(), this,
-        [source = m_data.source, settings = m_settings] { return previewTable(source, settings); },
-        show, [show](const QString& error) { show({0, {}, {}, {}, error.toStdString()}); });
+        [source = m_data.source, settings = m_settings] { return readingOf(source, settings); },
+        show, [show](const QString& error) { show({{0, {}, {}, {}, error.toStdString()}}); });
+}
+
+void TablePage::showLines()
+{
+    inBackground(
+        m_workspace.worker(), this,
+        [source = m_data.source,
+         options = RowOptions{m_settings.text("sheet"), m_settings.text("encoding")}] {
+            return firstLines(source, options);
+        },
+        [this](const auto& lines) { m_view->showLines(lines, m_headerLine, m_firstLine); },
+        [this](const QString&) { read(); }); // which says what is wrong
 }
 
 void TablePage::startRun(const std::string& preset)

@@ -17,12 +17,15 @@ private:
     void replaceEntry(const std::string& key, const std::string& name, const std::string& entry);
     void rename(const std::string& from, const std::string& to);
     void read();
+    void showLines();
     void startRun(const std::string& preset);
 
     Workspace& m_workspace;
     DataSpec m_data;
     Settings m_settings;
     TableSetupView* m_view;
+    int m_headerLine = 0;
+    int m_firstLine = 0;
 };
 
 /// Opens a table in a tab of its own.

@@ -66,7 +66,7 @@ Features featuresOf(const Table& table, std::vector<std::string>& notes)
                                                            : column.labels[std::lround(label)]);
             }
         } else if (column.kind == ColumnKind::Number && column.problem.empty() &&
-                   column.leftOutBecause.empty() && !countsUp(column.values, 0) &&
+                   !column.numbersTheRows && !countsUp(column.values, 0) &&
                    !countsUp(column.values, 1)) {
             numeric.push_back(&column);
         } else {
@@ -131,7 +131,7 @@ Features readFeatures(const Path& path, std::vector<std::string>& notes)
 std::vector<std::string> readNames(const Path& path)
 {
     std::string text;
-    readText(path, [&](const std::string& piece) {
+    readText(path, {}, [&](const std::string& piece) {
         text += piece;
         return true;
     });

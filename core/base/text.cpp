@@ -51,6 +51,11 @@ std::optional<double> parseNumber(std::string_view text)
     return value;
 }
 
+std::string counted(std::size_t count, std::string_view noun)
+{
+    return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
 int findText(const std::vector<std::string>& texts, std::string_view text)
 {
     auto found = std::ranges::find(texts, text);

@@ -18,6 +18,9 @@ std::vector<std::string_view> splitText(std::string_view text, char separator);
 /// The finite number that all of `text` spells, in any locale.
 std::optional<double> parseNumber(std::string_view text);
 
+/// "1 row" or "2 rows"
+std::string counted(std::size_t count, std::string_view noun);
+
 /// The index of `text`, or failing that of the same text in another letter case; otherwise -1.
 int findText(const std::vector<std::string>& texts, std::string_view text);
 

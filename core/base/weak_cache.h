@@ -26,6 +26,13 @@ public:
         return value;
     }
 
+    /// Makes a value known by another key too.
+    void share(const std::string& key, const std::shared_ptr<const T>& value)
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_values[key] = value;
+    }
+
 private:
     std::mutex m_mutex;
     std::map<std::string, std::weak_ptr<const T>> m_values;

@@ -16,6 +16,14 @@ Expression negated(Expression expression)
     return affine(-1, std::move(expression));
 }
 
+std::vector<Expression> truthsOf(std::vector<Expression> conditions)
+{
+    for (auto& condition : conditions) {
+        condition = call(Builtin::IsPositive, std::move(condition));
+    }
+    return conditions;
+}
+
 bool isWordByte(unsigned char c)
 {
     return c >= 128 || c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
@@ -86,7 +94,7 @@ private:
         while (take("or") || take("||") || take("|")) {
             options.push_back(both());
         }
-        return options.size() == 1 ? options[0] : call(Builtin::IsPositive, sum(options));
+        return options.size() == 1 ? options[0] : call(Builtin::IsPositive, sum(truthsOf(options)));
     }
 
     Expression both()
@@ -95,7 +103,7 @@ private:
         while (take("and") || take("&&") || take("&")) {
             conditions.push_back(comparison());
         }
-        return conditions.size() == 1 ? conditions[0] : product(conditions);
+        return conditions.size() == 1 ? conditions[0] : product(truthsOf(conditions));
     }
 
     Expression comparison()

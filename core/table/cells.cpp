@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
-#include <cmath>
 
 namespace vitrine {
 namespace {
@@ -15,24 +13,12 @@ bool isDigit(char c)
     return c >= '0' && c <= '9';
 }
 
-bool isLetter(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
 void replaceAll(std::string& text, std::string_view part, std::string_view with)
 {
     for (auto place = text.find(part); place != text.npos;
          place = text.find(part, place + with.size())) {
         text.replace(place, part.size(), with);
     }
-}
-
-bool isDateFiller(std::string_view token)
-{
-    constexpr std::array<std::string_view, 10> fillers{" ", "/",  "-",  ".",  ",",
-                                                       "t", "st", "nd", "rd", "th"};
-    return std::ranges::count(fillers, token) != 0;
 }
 
 /// Removes the marks between groups of three digits. Returns false if the groups are wrong.
@@ -59,70 +45,44 @@ bool ungroup(std::string& text, char groupMark, char decimalMark)
     return text.find_first_of(marks) == text.npos;
 }
 
-int monthNamed(std::string_view word)
-{
-    constexpr std::array<std::string_view, 12> names{
-        "january", "february", "march",     "april",   "may",      "june",
-        "july",    "august",   "september", "october", "november", "december"};
-    const auto* found = std::ranges::find_if(
-        names, [&](auto name) { return word.size() >= 3 && name.starts_with(word); });
-    return found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
-}
+constexpr std::array<std::string_view, 4> currencySigns{"$", "€", "£", "¥"};
 
-struct DateParts {
-    std::vector<int> numbers;
-    int month = 0;
-    bool startsWithYear = false;
-    double dayFraction = 0;
-};
-
-double dayFractionIn(std::string_view time)
+/// Accounts write nothing owed as a dash beside the currency sign.
+bool isAccountingZero(std::string text)
 {
-    double hours = 0;
-    double unit = 1;
-    for (const auto part : splitText(time.substr(0, time.find_first_not_of("0123456789:.")), ':')) {
-        hours += unit * parseNumber(part).value_or(0);
-        unit /= 60;
+    const auto length = text.size();
+    for (const auto sign : currencySigns) {
+        replaceAll(text, sign, "");
     }
-    if (time.ends_with("am") || time.ends_with("pm")) {
-        hours = std::fmod(hours, 12) + (time.ends_with("pm") ? 12 : 0);
-    }
-    return hours / 24;
-}
-
-std::optional<DateParts> datePartsIn(std::string_view text)
-{
-    DateParts parts;
-    while (!text.empty()) {
-        const auto isSame = isDigit(text[0]) ? isDigit : isLetter;
-        const auto token = text.substr(
-            0, std::max<std::ptrdiff_t>(1, std::ranges::find_if_not(text, isSame) - text.begin()));
-        if (isDigit(text[0]) && text.substr(token.size()).starts_with(':')) {
-            parts.dayFraction = dayFractionIn(text);
-            break;
-        }
-        if (isDigit(text[0]) && token.size() <= 4) {
-            parts.startsWithYear |= parts.numbers.empty() && token.size() == 4;
-            parts.numbers.push_back(std::stoi(std::string(token)));
-        } else if (const int month = monthNamed(token); month != 0) {
-            parts.month = month;
-        } else if (!isDateFiller(token)) {
-            return std::nullopt;
-        }
-        text.remove_prefix(token.size());
-    }
-    return parts;
+    const bool hadSign = text.size() < length;
+    replaceAll(text, "\u00a0", " ");
+    return hadSign && (trimmed(text) == "-" || trimmed(text) == "–");
 }
 
 } // namespace
 
+const std::vector<std::string_view>& gapWords()
+{
+    static const auto words = splitText(
+        ",na,n/a,n.a.,nan,-nan,null,none,?,-,--,–,—,.,<na>,\\n,inf,-inf,missing,"
+        // A spreadsheet's errors, in the languages of western Europe.
+        "#n/a,#nv,#n/d,#n/b,#div/0!,#¡div/0!,#deel/0!,#value!,#wert!,#valeur!,#¡valor!,#valor!,"
+        "#valore!,#waarde!,#ref!,#bezug!,#¡ref!,#rif!,#verw!,#num!,#zahl!,#nombre!,#¡num!,"
+        "#getal!,#name?,#nom?,#nome?,#naam?,#¿nombre?,#null!,#spill!,#calc!",
+        ',');
+    return words;
+}
+
 bool isGap(std::string_view cell)
 {
-    constexpr std::array<std::string_view, 25> gaps{
-        "",     "na",      "n/a",     "n.a.",  "nan",   "-nan",   "null",  "?",    "-",
-        "--",   "–",       "—",       ".",     "<na>",  "\\n",    "inf",   "-inf", "missing",
-        "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"};
-    return cell.size() < 8 && std::ranges::count(gaps, lowerCase(cell)) != 0;
+    constexpr std::size_t longest = 10;
+    return cell.empty() ||
+           (cell.size() <= longest && std::ranges::count(gapWords(), lowerCase(cell)) != 0);
+}
+
+bool isMissingValueCode(double value)
+{
+    return value <= missingValueCodes.front() && std::ranges::count(missingValueCodes, value) != 0;
 }
 
 std::optional<double> numberIn(std::string_view cell, DecimalMark mark)
@@ -133,17 +93,19 @@ std::optional<double> numberIn(std::string_view cell, DecimalMark mark)
         return plain;
     }
     std::string text(trimmed(cell.substr(0, cell.find(" #"))));
-    if (text.size() > 60 || std::ranges::none_of(text, isDigit)) {
+    if (text.size() > 60) {
         return std::nullopt;
+    }
+    if (std::ranges::none_of(text, isDigit)) {
+        return isAccountingZero(text) ? std::optional(0.0) : std::nullopt;
+    }
+    for (const auto sign : currencySigns) {
+        replaceAll(text, sign, "");
     }
     for (const auto& [part, with] : {std::pair("−", "-"),
                                      {"\u00a0", " "},
                                      {"\u202f", " "},
                                      {"’", "'"},
-                                     {"$", ""},
-                                     {"€", ""},
-                                     {"£", ""},
-                                     {"¥", ""},
                                      {"D+", "e+"},
                                      {"D-", "e-"}}) {
         replaceAll(text, part, with);
@@ -165,32 +127,6 @@ std::optional<double> numberIn(std::string_view cell, DecimalMark mark)
     }
     std::ranges::replace(text, ',', '.');
     return parseNumber(text);
-}
-
-std::optional<double> dateIn(std::string_view cell, DateOrder order)
-{
-    const auto parts =
-        cell.size() >= 6 && cell.size() <= 40 ? datePartsIn(lowerCase(cell)) : std::nullopt;
-    if (!parts || parts->numbers.size() != (parts->month != 0 ? 2 : 3)) {
-        return std::nullopt;
-    }
-    auto n = parts->numbers;
-    if (parts->month != 0) {
-        n.insert(n.begin() + 1, parts->month);
-    }
-    order = parts->startsWithYear ? DateOrder::YearFirst
-            : parts->month != 0   ? DateOrder::DayFirst
-                                  : order;
-    auto [year, month, day] = order == DateOrder::YearFirst  ? std::array{n[0], n[1], n[2]}
-                              : order == DateOrder::DayFirst ? std::array{n[2], n[1], n[0]}
-                                                             : std::array{n[2], n[0], n[1]};
-    year += year < 70 ? 2000 : year < 100 ? 1900 : 0;
-    const auto date = std::chrono::year(year) / month / day;
-    if (month > 12 || day > 31 || !date.ok()) {
-        return std::nullopt;
-    }
-    return static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) +
-           parts->dayFraction;
 }
 
 std::optional<double> numberIn(std::string_view cell)

@@ -1,15 +1,24 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 /// What the text of one cell means.
 namespace vitrine {
 
 enum class DecimalMark { Point, Comma };
 
-/// Empty, or one of the usual ways to write a gap: NA, n/a, NaN, null, ?, -, #DIV/0! and so on.
+/// The usual ways to write a gap, in lower case: nothing, na, nan, null, ?, -, #div/0! and so on.
+const std::vector<std::string_view>& gapWords();
+/// Whether the cell is one of those. Among labels, it may yet be a label: see isLabelAmong().
 bool isGap(std::string_view cell);
+
+/// The numbers that instruments and archives write for a missing value, the greatest first.
+inline constexpr std::array missingValueCodes{-999.0,  -999.25,  -999.9,   -999.99,  -9999.0,
+                                              -9999.9, -9999.99, -99999.0, -999999.0};
+bool isMissingValueCode(double value);
 
 /// A number as people write it: with thousands grouped, a currency sign, % (which divides by 100),
 /// brackets or a trailing minus for a negative amount, a Fortran exponent, or a trailing # comment.
@@ -17,11 +26,5 @@ std::optional<double> numberIn(std::string_view cell, DecimalMark mark);
 
 /// The same, for where the mark is not known yet. A point is tried first.
 std::optional<double> numberIn(std::string_view cell);
-
-enum class DateOrder { YearFirst, DayFirst, MonthFirst };
-
-/// Days since 1970, with any time of day as a fraction. A month's name, or a four-digit year at the
-/// start, overrides `order`.
-std::optional<double> dateIn(std::string_view cell, DateOrder order);
 
 } // namespace vitrine

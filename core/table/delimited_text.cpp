@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <utility>
 
 namespace vitrine {
@@ -32,9 +33,6 @@ public:
     /// Returns whether more is wanted.
     bool feed(std::string& piece, const Path& path)
     {
-        if (piece.find('\0') != piece.npos) {
-            throw Error("{} is not a table in text, xlsx, xls or ods form.", path.string());
-        }
         if (m_spaces) {
             std::ranges::replace(piece, '\t', ' ');
         }
@@ -113,60 +111,79 @@ private:
 
 class DelimitedText : public RowSource {
 public:
-    explicit DelimitedText(Path path) : m_path(std::move(path)) {}
+    DelimitedText(Path path, std::string encoding)
+        : m_path(std::move(path)), m_encoding(std::move(encoding))
+    {
+    }
 
     void forEach(const std::function<bool(const Row&)>& visit) override
     {
         RowParser parser(separator, visit);
-        readText(m_path, [&](std::string& piece) { return parser.feed(piece, m_path); });
+        readText(m_path, m_encoding,
+                 [&](std::string& piece) { return parser.feed(piece, m_path); });
         parser.finish(m_path);
     }
 
 private:
     Path m_path;
+    std::string m_encoding;
 };
 
 /// The right separator gives rows of one length whose cells are numbers where any are.
-double plausibility(const std::vector<Row>& rows, char separator)
+struct Regularity {
+    explicit Regularity(std::span<const Row> rows)
+    {
+        constexpr std::ptrdiff_t rowsToTryForNumbers = 200;
+        std::map<std::size_t, int> lengths;
+        double cells = 0;
+        for (const auto& row : rows) {
+            ++lengths[row.cells.size()];
+            if (&rows.back() - &row < rowsToTryForNumbers) {
+                cells += static_cast<double>(row.cells.size());
+                numbers += static_cast<double>(std::ranges::count_if(
+                    row.cells, [](const auto& cell) { return cell.empty() || numberIn(cell); }));
+            }
+        }
+        numbers /= std::max(1.0, cells);
+        lengths.erase(1);
+        for (const auto& [length, count] : lengths) {
+            alike = std::max(alike, count / static_cast<double>(rows.size()));
+        }
+    }
+
+    double alike = 0;   ///< the share of rows with the commonest length above 1
+    double numbers = 0; ///< the share of cells
+};
+
+double plausibility(std::vector<Row> rows, char separator)
 {
-    std::map<std::size_t, int> lengths;
-    double counted = 0;
-    double cells = 0;
-    double numbers = 0;
-    for (const auto& row : rows) {
-        if (row.isComment()) {
-            continue;
-        }
-        ++counted;
-        ++lengths[row.cells.size()];
-        for (const auto& cell : row.cells) {
-            ++cells;
-            numbers += cell.empty() || numberIn(cell) ? 1 : 0;
+    std::erase_if(rows, std::mem_fn(&Row::isComment));
+    const Regularity whole(rows);
+    double best = whole.alike < 0.3 ? 0 : whole.alike + whole.numbers;
+    // A short table of numbers may end a long preamble.
+    for (std::size_t count = 4; count < std::min<std::size_t>(rows.size(), 1024); count *= 2) {
+        if (const Regularity end{std::span(rows).last(count)};
+            end.alike > 0.6 && end.numbers > 0.5) {
+            best = std::max(best, end.alike + end.numbers - 2 / static_cast<double>(count));
         }
     }
-    lengths.erase(1);
-    if (lengths.empty()) {
-        return 0;
-    }
-    const double alike =
-        std::ranges::max_element(lengths, {}, [](auto& entry) { return entry.second; })->second /
-        counted;
     // Free text has spaces in it too.
-    return alike < 0.3 ? 0 : alike + numbers / cells - (separator == ' ' ? 0.3 : 0);
+    return best - (separator == ' ' ? 0.3 : 0);
 }
 
 } // namespace
 
-std::unique_ptr<RowSource> openDelimitedText(const Path& path)
+std::unique_ptr<RowSource> openDelimitedText(const Path& path, const RowOptions& options)
 {
-    auto source = std::make_unique<DelimitedText>(path);
+    auto source = std::make_unique<DelimitedText>(path, options.encoding);
     char best = ',';
     double highest = 0;
     std::exception_ptr failure;
     for (const char separator : {'\t', ';', ',', '|', ' '}) {
         source->separator = separator;
         try {
-            if (const double score = plausibility(source->sample(), separator); score > highest) {
+            const double score = plausibility(source->sample(2000, options.fromLine), separator);
+            if (score > highest) {
                 highest = score;
                 best = separator;
             }

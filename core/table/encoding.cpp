@@ -2,19 +2,22 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/table/column_builder.h"
+#include "core/table/labels.h"
 
 namespace vitrine {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(ColumnKind, {{ColumnKind::Number, "number"},
-                                          {ColumnKind::Category, "category"},
-                                          {ColumnKind::Date, "date"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Axis, name, offset, scale, logarithmic)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnCoding, axis, kind, levels, range, usual, dateOrder)
-
 namespace {
 
-constexpr std::size_t mostLevels = 1000;
+struct TimeUnit {
+    const char* name;
+    double seconds;
+};
+constexpr std::array<TimeUnit, 5> timeUnits{{{"years", 365.25 * 86'400},
+                                             {"days", 86'400},
+                                             {"hours", 3600},
+                                             {"minutes", 60},
+                                             {"seconds", 1}}};
 
 double skewness(const std::vector<double>& values)
 {
@@ -42,22 +45,54 @@ bool spansDecades(const std::vector<double>& values, Interval range)
 
 } // namespace
 
-ColumnCoding ColumnCoding::of(const Column& column, std::span<const int> rows, bool mayTakeLog)
+ElapsedTime ElapsedTime::over(Interval days)
 {
-    if (column.labels.size() > mostLevels) {
+    const auto* unit = std::find_if(timeUnits.begin(), timeUnits.end() - 1, [&](TimeUnit u) {
+        return days.span() * 86'400 >= 2.999 * u.seconds;
+    });
+    return {days.low, unit->seconds};
+}
+
+double ElapsedTime::at(double days) const
+{
+    if (origin == 0 && secondsPerUnit == 86'400) {
+        return days;
+    }
+    // Days from 1970 hold a time to a third of a microsecond, so rounding makes it exact.
+    return std::round((days - origin) * 86'400e6) / (1e6 * secondsPerUnit);
+}
+
+std::string ElapsedTime::unit() const
+{
+    const auto* found = std::ranges::find(timeUnits, secondsPerUnit, &TimeUnit::seconds);
+    const bool from1970 = origin == 0 && secondsPerUnit == 86'400;
+    return fmt::format("{} since {}", found != timeUnits.end() ? found->name : "units",
+                       from1970 ? "1970-01-01" : dateText(origin));
+}
+
+ColumnCoding ColumnCoding::of(const Column& column, std::span<const int> rows, bool mayTakeLog,
+                              ElapsedTime elapsed)
+{
+    if (column.labels.size() > maxLevels) {
         throw Error("{} has {} categories, and a column may have {}.", column.name,
-                    column.labels.size(), mostLevels);
+                    column.labels.size(), maxLevels);
     }
     std::vector<double> values;
     for (const int row : rows) {
         if (!std::isnan(column.values[row])) {
-            values.push_back(column.values[row]);
+            values.push_back(elapsed.at(column.values[row]));
         }
     }
     if (values.empty()) {
         throw Error("{} has no value in any training row.", column.name);
     }
-    ColumnCoding coding{{column.name}, column.kind, {}, rangeOf(values), 0, column.dateOrder};
+    ColumnCoding coding{{column.name},
+                        column.kind,
+                        {},
+                        rangeOf(values),
+                        0,
+                        column.kind == ColumnKind::Date ? elapsed.unit() : column.unit,
+                        elapsed};
     if (coding.isCategory()) {
         std::vector<int> counts(column.labels.size());
         for (const double label : values) {
@@ -74,8 +109,9 @@ ColumnCoding ColumnCoding::of(const Column& column, std::span<const int> rows, b
         return coding;
     }
     coding.usual = median(values);
-    coding.axis.logarithmic =
-        mayTakeLog && spansDecades(values, coding.range) && std::ranges::min(column.present()) > 0;
+    coding.axis.logarithmic = mayTakeLog && column.kind != ColumnKind::Date &&
+                              spansDecades(values, coding.range) &&
+                              std::ranges::min(column.present()) > 0;
     if (coding.axis.logarithmic) {
         values = logarithms(std::move(values));
     }
@@ -161,46 +197,45 @@ Matrix Encoding::predictions(Matrix outputs) const
     return outputs;
 }
 
-Json Encoding::toJson() const
+std::vector<std::string> namesOf(const std::vector<ColumnCoding>& codings)
 {
-    return {{"inputs", inputs}, {"targets", targets}};
+    std::vector<std::string> names(codings.size());
+    std::ranges::transform(codings, names.begin(), &ColumnCoding::name);
+    return names;
 }
 
-Encoding Encoding::fromJson(const Json& json)
+std::vector<std::string> notesOnDates(const Encoding& encoding)
 {
-    Encoding encoding{json.at("inputs"), json.at("targets")};
-    const auto invalid = [](const ColumnCoding& c) {
-        return c.isCategory() ? !(c.usual >= 0 && c.usual < static_cast<double>(c.levels.size()))
-                              : !c.levels.empty();
-    };
-    const bool mixed = encoding.targets.size() > 1 &&
-                       std::ranges::any_of(encoding.targets, &ColumnCoding::isCategory);
-    if (encoding.inputs.empty() || encoding.targets.empty() || mixed ||
-        std::ranges::any_of(encoding.inputs, invalid) ||
-        std::ranges::any_of(encoding.targets, invalid)) {
-        throw Error("The description of its columns is invalid.");
+    std::vector<std::string> notes;
+    for (const auto& input : encoding.inputs) {
+        if (input.kind == ColumnKind::Date) {
+            notes.push_back(fmt::format("{} is taken as {}.", input.name(), input.unit));
+        }
     }
-    return encoding;
+    return notes;
 }
 
 CodedColumns::CodedColumns(const Table& table, const std::vector<ColumnCoding>& codings)
 {
-    const auto names = table.names();
+    const LabelIndex names(table.names());
     for (const auto& coding : codings) {
-        const int index = findText(names, coding.name());
+        const int index = names.find(coding.name());
         if (index < 0) {
             table.throwMissing(coding.name());
         }
         const auto& column = table.columns[index];
         if (column.kind != coding.kind ||
-            (column.kind == ColumnKind::Date && !column.problem.empty())) {
+            (column.kind == ColumnKind::Date && !column.problem.empty() &&
+             column.missing() < table.rows())) {
             throw Error("The column {} of {} cannot be read as a {}{}.", column.name, table.name,
                         nameOf(coding.kind), column.problem.empty() ? "" : ": " + column.problem);
         }
         m_columns.push_back(&column);
+        m_elapsed.push_back(coding.elapsed);
+        const LabelIndex known(coding.levels);
         auto& levels = m_levels.emplace_back();
         for (const auto& label : column.labels) {
-            levels.push_back(findText(coding.levels, label));
+            levels.push_back(known.find(label));
         }
     }
 }
@@ -212,11 +247,26 @@ Matrix CodedColumns::values(std::span<const int> rows) const
         const auto& levels = m_levels[c];
         for (int r = 0; r < result.rows; ++r) {
             const double value = m_columns[c]->values[rows[r]];
-            result(r, c) =
-                levels.empty() || std::isnan(value) ? value : levels[static_cast<int>(value)];
+            result(r, c) = levels.empty() || std::isnan(value) ? m_elapsed[c].at(value)
+                                                               : levels[static_cast<int>(value)];
         }
     }
     return result;
+}
+
+std::vector<std::string> CodedColumns::notesOnUnknownLabels() const
+{
+    std::vector<std::string> notes;
+    for (std::size_t c = 0; c < m_columns.size(); ++c) {
+        const auto& levels = m_levels[c];
+        if (const auto first = std::ranges::find(levels, -1); first != levels.end()) {
+            notes.push_back(fmt::format(R"({} has {} that training never saw, such as "{:.40}".)",
+                                        m_columns[c]->name,
+                                        counted(std::ranges::count(levels, -1), "value"),
+                                        m_columns[c]->labels[first - levels.begin()]));
+        }
+    }
+    return notes;
 }
 
 } // namespace vitrine

@@ -6,6 +6,17 @@
 
 namespace vitrine {
 
+/// A date as a model takes it: the time since an origin, in a unit that suits the table's span.
+struct ElapsedTime {
+    double origin = 0; ///< in days from 1970
+    double secondsPerUnit = 86'400;
+
+    static ElapsedTime over(Interval days);
+    double at(double days) const;
+    /// "minutes since 2024-03-01 10:00:00"
+    std::string unit() const;
+};
+
 /// How one column becomes numbers for a model: a number is scaled, and a category becomes an
 /// indicator for each of its levels.
 struct ColumnCoding {
@@ -15,10 +26,12 @@ struct ColumnCoding {
     Interval range;   ///< of the training rows
     double usual = 0; ///< the median or the commonest level, which stands in for a missing cell
 
-    DateOrder dateOrder = DateOrder::YearFirst; ///< another one only if the table showed it
+    std::string unit = {};
+    ElapsedTime elapsed = {}; ///< for a date
 
     /// Learns the scaling from the given rows.
-    static ColumnCoding of(const Column& column, std::span<const int> rows, bool mayTakeLog);
+    static ColumnCoding of(const Column& column, std::span<const int> rows, bool mayTakeLog,
+                           ElapsedTime elapsed = {});
 
     const std::string& name() const { return axis.name; }
     bool isCategory() const { return kind == ColumnKind::Category; }
@@ -38,6 +51,7 @@ struct ColumnCoding {
 struct Encoding {
     std::vector<ColumnCoding> inputs;
     std::vector<ColumnCoding> targets;
+    TableStyle style = {}; ///< of those columns, and of the ones that they derive from
 
     bool classifies() const { return targets.front().isCategory(); }
     std::vector<Axis> featureAxes() const;
@@ -54,6 +68,10 @@ struct Encoding {
     static Encoding fromJson(const Json& json);
 };
 
+std::vector<std::string> namesOf(const std::vector<ColumnCoding>& codings);
+/// A sentence for each date among the inputs, on what it counts.
+std::vector<std::string> notesOnDates(const Encoding& encoding);
+
 /// Some columns of a table, found by name, as the values that their codings take.
 class CodedColumns {
 public:
@@ -62,9 +80,12 @@ public:
 
     /// [rows, columns]; NaN where a cell is missing.
     Matrix values(std::span<const int> rows) const;
+    /// A sentence for each column with labels that training never saw.
+    std::vector<std::string> notesOnUnknownLabels() const;
 
 private:
     std::vector<const Column*> m_columns;
+    std::vector<ElapsedTime> m_elapsed;
     std::vector<std::vector<int>> m_levels; ///< for each column, the level of each of its labels
 };
 

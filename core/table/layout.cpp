@@ -1,106 +1,29 @@
 #include "core/table/layout.h"
 
-#include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/table/cells.h"
+#include "core/table/heading.h"
+#include "core/table/units.h"
 
 #include <algorithm>
-#include <span>
 
 namespace vitrine {
 namespace {
 
-bool isNumber(std::string_view cell)
+/// Without rules and comments. A row such as "#S3,1.5" is data if one like it came before.
+std::vector<Row> significantRows(const std::vector<Row>& all, char separator)
 {
-    return numberIn(cell).has_value();
-}
-
-bool isValue(std::string_view cell)
-{
-    return isNumber(cell) || dateIn(cell, DateOrder::DayFirst) ||
-           dateIn(cell, DateOrder::MonthFirst);
-}
-
-template <class Measure>
-int medianOf(std::span<const Row> rows, Measure measure)
-{
-    std::vector<int> values(rows.size());
-    std::ranges::transform(rows, values.begin(), measure);
-    std::ranges::sort(values);
-    return values[values.size() / 2];
-}
-
-/// What the lower rows look like. Titles and headers are told apart from data by comparison.
-class Body {
-public:
-    explicit Body(std::span<const Row> all)
-    {
-        const auto rows = all.subspan(std::min<std::size_t>(all.size() / 2, 30));
-        m_usualFilled = medianOf(rows, &Row::filled);
-        for (const auto& row : rows) {
-            const int extent = row.extent();
-            m_votes.resize(std::max<std::size_t>(m_votes.size(), extent));
-            for (int c = 0; c < extent && 2 * row.filled() > m_usualFilled; ++c) {
-                m_votes[c] += isGap(row.cells[c]) ? 0 : isValue(row.cells[c]) ? 1 : -1;
-            }
+    std::vector<Row> rows;
+    for (const auto& row : all) {
+        const auto isAmongData = [&] {
+            return !rows.empty() && valuesIn(row) > 0 && row.cells.front().size() > 1 &&
+                   (separator == 0 || row.cells.size() == rows.back().cells.size());
+        };
+        if (!row.isRule() && (!row.isComment() || isAmongData())) {
+            rows.push_back(row);
         }
     }
-
-    bool isNumeric(std::size_t column) const
-    {
-        return column < m_votes.size() && m_votes[column] > 0;
-    }
-    bool hasNumbers() const
-    {
-        return std::ranges::any_of(m_votes, [](int votes) { return votes > 0; });
-    }
-
-    /// A title or a remark fills fewer cells than the table's rows do.
-    bool isWide(const Row& row) const
-    {
-        return row.filled() >= std::min(2, m_usualFilled) &&
-               3 * row.filled() >= 2 * m_usualFilled - 1;
-    }
-
-    /// How many values, and how many words, the row has in the numeric columns.
-    std::pair<int, int> contents(const Row& row) const
-    {
-        std::pair counts(0, 0);
-        for (std::size_t c = 0; c < row.cells.size(); ++c) {
-            if (isNumeric(c) && !isGap(row.cells[c])) {
-                ++(isValue(row.cells[c]) ? counts.first : counts.second);
-            }
-        }
-        return counts;
-    }
-
-private:
-    int m_usualFilled = 0;
-    std::vector<int> m_votes;
-};
-
-/// The fullest of the rows that stand together above the first row of plain data, or null.
-const Row* findHeader(std::span<const Row> rows, const Body& body)
-{
-    const Row* header = nullptr;
-    const Row* previous = nullptr;
-    for (const auto& row : rows) {
-        if (!body.isWide(row)) {
-            continue;
-        }
-        const auto [values, words] = body.contents(row);
-        if (!body.hasNumbers()) {
-            return &row;
-        }
-        if (values > 0 && (words == 0 || (header != nullptr && row.filled() <= header->filled()))) {
-            break;
-        }
-        const bool newBlock = previous != nullptr && row.line > previous->line + 1 && words > 0;
-        if (header == nullptr || row.filled() + (newBlock ? 1 : 0) > header->filled()) {
-            header = &row;
-        }
-        previous = &row;
-    }
-    return header;
+    return rows;
 }
 
 /// NumPy and gnuplot write the names as a comment just above the data.
@@ -122,157 +45,185 @@ std::optional<Row> commentedHeader(const std::vector<Row>& all, const Row& first
     return row.extent() == first.extent() ? std::optional(row) : std::nullopt;
 }
 
-/// A program that writes 1.200 for 1.2 would not write a bare 950 in the same column.
-void refuseDoubtfulPoints(std::span<const Row> rows, std::size_t column, const std::string& name)
-{
-    const auto rowWhere = [&](auto holds) {
-        return std::ranges::find_if(rows, [&](const Row& row) {
-            return column < row.cells.size() && isNumber(row.cells[column]) &&
-                   holds(row.cells[column]);
-        });
-    };
-    const auto hasPoint = [](const std::string& cell) { return cell.find('.') != cell.npos; };
-    const auto padded =
-        rowWhere([&](const auto& cell) { return hasPoint(cell) && cell.ends_with('0'); });
-    if (padded != rows.end() &&
-        rowWhere([&](const auto& cell) { return !hasPoint(cell) && cell != "0"; }) != rows.end()) {
-        throw Error(R"(Line {} of {} has "{}", whose point may mark decimals or thousands. Set )"
-                    "decimal to point or comma.",
-                    padded->line, name, padded->cells[column]);
-    }
-}
-
 /// Unquoted decimal commas cut each number in two, so the header looks like a short title.
 void refuseSplitNumbers(const Row& above, const Row& first, const std::string& name)
 {
     if (above.line + 1 == first.line && above.filled() >= 2 &&
         2 * above.filled() >= first.extent() &&
         std::ranges::none_of(first.cells, [](auto& cell) { return cell.find('.') != cell.npos; })) {
-        throw Error("Line {} of {} has {} names, and the next line has {} cells. If its numbers "
-                    "have decimal commas, save it with semicolons. If that line is a title, set "
-                    "header_row to 0.",
-                    above.line, name, above.filled(), first.extent());
+        throw UnclearLayout(
+            "Line {} of {} has {} names, and the next line has {} cells. If its numbers "
+            "have decimal commas, save it with semicolons. If that line is a title, set "
+            "header_row to 0.",
+            above.line, name, above.filled(), first.extent());
     }
 }
 
-/// Each column goes by its own cells, and failing that by the rest of the table's.
-std::vector<DecimalMark> findMarks(std::span<const Row> rows, std::size_t columns, char separator,
-                                   std::optional<DecimalMark> likely, const std::string& name)
+/// Throws if what was taken for a preamble holds a table that rivals the one below it.
+void refuseTableAbove(std::span<const Row> above, std::span<const Row> data,
+                      const std::string& name)
 {
-    std::vector<int> leaning(columns);
-    int overall = 0;
-    std::optional<std::pair<int, std::string>> doubtful;
-    for (const auto& row : rows) {
-        for (std::size_t c = 0; c < std::min(columns, row.cells.size()); ++c) {
-            const auto byPoint = numberIn(row.cells[c], DecimalMark::Point);
-            const auto byComma = numberIn(row.cells[c], DecimalMark::Comma);
-            const int vote = (byComma ? 1 : 0) - (byPoint ? 1 : 0);
-            leaning[c] += vote;
-            overall += vote;
-            if (byPoint && byComma && byPoint != byComma &&
-                row.cells[c].find(',') != std::string::npos) {
-                doubtful = {row.line, row.cells[c]};
-            }
+    constexpr int leastRows = 5;
+    int rows = 0;
+    int values = 0;
+    int line = 0;
+    for (const auto& row : above) {
+        if (const int count = valuesIn(row); count >= 2 && 2 * count >= row.filled()) {
+            line = rows++ == 0 ? row.line : line;
+            values += count;
         }
     }
-    if (overall == 0 && likely && separator != ',') {
-        overall = likely == DecimalMark::Comma ? 1 : -1;
+    int valuesBelow = 0;
+    for (const auto& row : data.first(rows < leastRows ? 0 : data.size())) {
+        valuesBelow += valuesIn(row);
     }
-    for (std::size_t c = 0; c < columns && overall == 0 && separator == ';'; ++c) {
-        refuseDoubtfulPoints(rows, c, name);
+    if (rows >= leastRows && 3 * values >= 2 * valuesBelow) {
+        throw twoTables(name, line, data.front().line);
     }
+}
 
-    if (overall == 0 && doubtful && separator != ',' && separator != ';' && separator != 0) {
-        throw Error(R"(Line {} of {} has "{}", whose comma may mark decimals or thousands. Set )"
-                    "decimal to comma or point.",
-                    doubtful->first, name, doubtful->second);
+/// Spaces part "Time (s)" into two cells, and a label such as "Data:" may stand before the names.
+std::vector<std::string> namesBetweenSpaces(const std::vector<std::string>& words,
+                                            std::size_t columns)
+{
+    if (words.size() <= columns) {
+        return words;
     }
-    overall += overall == 0 && doubtful && separator == ';' ? 1 : 0;
-    std::vector<DecimalMark> marks(columns);
-    std::ranges::transform(leaning, marks.begin(), [&](int own) {
-        return (own != 0         ? own
-                : separator == 0 ? 0
-                                 : overall) > 0
-                   ? DecimalMark::Comma
-                   : DecimalMark::Point;
-    });
-    return marks;
+    std::vector<std::string> names;
+    for (const auto& word : std::span(words).subspan(words.front().ends_with(':') ? 1 : 0)) {
+        if (!names.empty() && (columns == 1 || word.find_first_of("([") == 0)) {
+            names.back() += ' ' + word;
+        } else {
+            names.push_back(word);
+        }
+    }
+    return names;
+}
+
+std::vector<std::string> namesIn(const Row& header, std::span<const Row> data, char separator,
+                                 const std::string& name)
+{
+    std::vector names(header.cells.begin(), header.cells.begin() + header.extent());
+    const std::size_t columns = medianOf(data, &Row::extent);
+    if (separator == ' ') {
+        names = namesBetweenSpaces(names, columns);
+        if (names.size() > columns) {
+            throw UnclearLayout("The header on line {} of {} has more words than the rows have "
+                                "cells. Put names that have spaces in quotes, or set header_row.",
+                                header.line, name);
+        }
+    }
+    if (columns == header.cells.size() + 1 && separator != 0) {
+        names.insert(names.begin(), ""); // R leaves out the heading of its row names
+    }
+    names.resize(std::max(names.size(), columns));
+    return names;
 }
 
 } // namespace
 
+UnclearLayout twoTables(const std::string& name, int line, int otherLine)
+{
+    return UnclearLayout("{} holds more than one table, at lines {} and {}. Set header_row to the "
+                         "line that names the columns of the one to read.",
+                         name, line, otherLine);
+}
+
 Layout findLayout(const std::vector<Row>& all, char separator, const LayoutHints& hints,
                   const std::string& name)
 {
-    auto rows = all;
-    std::erase_if(rows, [&](const Row& row) {
-        return row.isComment() || row.line < hints.headerLine.value_or(0);
-    });
+    const auto rows = significantRows(all, separator);
     if (rows.empty()) {
-        throw Error("{} is empty: it has no rows{}.", name, all.empty() ? "" : " there");
+        throw Error("{} is empty: it has no rows{}.", name, hints.fromLine() > 1 ? " there" : "");
     }
-    const Body body(rows);
+    // A line that the user points to settles which of several tables is meant.
+    constexpr std::ptrdiff_t rowsToLearnFrom = 8;
+    const auto rowFrom = [&](int line) {
+        return std::ranges::lower_bound(rows, line, {}, &Row::line);
+    };
+    const auto top = std::min(rowFrom(hints.firstLine.value_or(0)), rows.end() - 1);
+    const bool pointed = hints.firstLine || hints.headerLine > 0;
+    Layout layout{Body(pointed ? std::span(top, std::min(rows.end() - top, rowsToLearnFrom))
+                               : std::span(rows))};
+    const auto& body = layout.body;
+
     std::optional<Row> header;
-    if (const int line = hints.headerLine.value_or(0); line > 0) {
-        const auto found = std::ranges::find(all, line, &Row::line);
-        header = found != all.end() ? std::optional(*found) : std::nullopt;
+    const auto* named = hints.names.empty() ? nullptr : findNames(all, hints.names);
+    const auto* start = hints.firstLine ? &*top : findFirstRow(rows, body);
+    if (hints.headerLine > 0) {
+        if (all.front().line != hints.headerLine) {
+            throw UnclearLayout("Line {} of {} is empty, so it cannot be the header.",
+                                hints.fromLine(), name);
+        }
+        const bool commented = all.front().isComment() && top->line > all.front().line;
+        header = commented ? commentedHeader(all, *top).value_or(all.front()) : all.front();
     } else if (!hints.headerLine) {
-        const auto* found = findHeader(rows, body);
-        const auto first =
-            std::ranges::find_if(rows, [&](const Row& row) { return body.isWide(row); });
-        header = found != nullptr      ? *found
-                 : first != rows.end() ? commentedHeader(all, *first)
-                                       : std::nullopt;
+        const auto* found =
+            named != nullptr && !named->isComment() ? named : findHeader(rows, body);
+        header = found != nullptr   ? *found
+                 : start != nullptr ? commentedHeader(all, *start)
+                                    : std::nullopt;
     }
 
-    Layout layout;
-    layout.headerLine = header ? header->line : 0;
-    auto first = std::ranges::find_if(
-        rows, [&](const Row& row) { return header ? row.line > header->line : body.isWide(row); });
-    if (header && first != rows.end() && body.contents(*first).first == 0 &&
-        body.contents(*first).second > 0) {
-        layout.notes.push_back(fmt::format(
-            "Line {} has no numbers, so it was taken for units and skipped.", first++->line));
+    auto first = rowFrom(header ? header->line + 1 : start != nullptr ? start->line : 1);
+    if (header) {
+        layout.headerLine = header->line;
+        layout.heading = {*header};
     }
-    if (first == rows.end()) {
+    while (header && first != rows.end() &&
+           (hints.firstLine ? first->line < *hints.firstLine : annotates(*first, body))) {
+        layout.heading.push_back(*first++);
+    }
+    if (first == rows.end() && !hints.mayBeEmpty) {
         throw Error("{} has a header and no rows below it.", name);
     }
-    layout.firstLine = first->line;
-
-    if (!header && !hints.headerLine && separator == ',' && first != rows.begin()) {
-        refuseSplitNumbers(*std::prev(first), *first, name);
+    layout.firstLine =
+        hints.firstLine.value_or(header ? layout.heading.back().line + 1 : first->line);
+    if (layout.firstLine <= layout.headerLine) {
+        throw UnclearLayout("The first row, line {}, must lie below the header, line {}.",
+                            layout.firstLine, layout.headerLine);
     }
-    const int start = header ? header->line : first->line;
-    if (const auto above =
-            std::ranges::count_if(rows, [&](const Row& row) { return row.line < start; });
-        above > 0) {
+    layout.sample.assign(first, rows.end());
+    if (pointed) {
+        layout.sample.erase(std::ranges::find_if(layout.sample,
+                                                 [&](const Row& row) {
+                                                     return headsAnotherTable(row, body) &&
+                                                            row.line > first->line;
+                                                 }),
+                            layout.sample.end());
+    }
+    const auto data = layout.sample.empty() ? std::span(layout.heading) : std::span(layout.sample);
+
+    const int startLine = header ? header->line : layout.firstLine;
+    if (const std::span above(rows.begin(), rowFrom(startLine)); !above.empty()) {
+        if (!header && !hints.headerLine && separator == ',') {
+            refuseSplitNumbers(above.back(), data.front(), name);
+        }
+        if (!pointed && named == nullptr) {
+            refuseTableAbove(above, data, name);
+        }
         layout.notes.push_back(
-            fmt::format("The table starts on line {}; the text above it was skipped.", start));
+            fmt::format("The table starts on line {}; the text above it was skipped.", startLine));
     }
 
-    const std::span<const Row> data(first, rows.end());
-    layout.header = header ? header->cells : std::vector<std::string>();
-    layout.header.resize(header ? header->extent() : 0);
-    if (separator == ' ' && layout.header.size() > 1 && medianOf(data, &Row::extent) == 1) {
-        layout.header = {fmt::to_string(fmt::join(layout.header, " "))};
+    layout.names =
+        header ? namesIn(*header, data, separator, name)
+               : std::vector<std::string>(std::ranges::max(data, {}, &Row::extent).extent());
+    layout.units.resize(layout.names.size());
+    const auto below = std::span(layout.heading).subspan(header ? 1 : 0);
+    const auto likelyUnits = std::ranges::find_if(below, looksLikeUnits);
+    for (const auto& row : below) {
+        const bool isUnits = likelyUnits != below.end()
+                                 ? &row == &*likelyUnits
+                                 : &row == &below.front() && row.filled() > 1;
+        for (std::size_t c = 0; isUnits && c < std::min(row.cells.size(), layout.units.size());
+             ++c) {
+            // A name that is merged down over this row repeats here.
+            layout.units[c] = row.cells[c] != layout.names[c] ? unitIn(row.cells[c]) : "";
+        }
+        layout.notes.push_back(fmt::format("Line {} has no data, so it was {}.", row.line,
+                                           isUnits ? "taken for the columns' units" : "skipped"));
     }
-
-    const auto columns = std::max<std::size_t>(
-        layout.header.size(),
-        header ? medianOf(data, &Row::extent) : std::ranges::max(data, {}, &Row::extent).extent());
-    if (header && columns == header->cells.size() + 1 && separator != 0) {
-        layout.header.insert(layout.header.begin(),
-                             ""); // R leaves out the heading of its row names
-    } else if (header && separator == ' ' &&
-               layout.header.size() > static_cast<std::size_t>(medianOf(data, &Row::extent))) {
-        throw Error(
-            "The header on line {} of {} has more words than the rows have cells. Put names that "
-            "have spaces in quotes.",
-            header->line, name);
-    }
-    layout.header.resize(columns);
-    layout.marks = hints.mark ? std::vector(columns, *hints.mark)
-                              : findMarks(data, columns, separator, hints.likelyMark, name);
     return layout;
 }
 

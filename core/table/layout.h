@@ -1,27 +1,46 @@
 #pragma once
 
-#include "core/table/cells.h"
-#include "core/table/rows.h"
+#include "core/base/error.h"
+#include "core/table/body.h"
+
+#include <optional>
 
 namespace vitrine {
 
-/// Where the table lies among a file's rows, and how it writes its numbers.
-struct Layout {
-    std::vector<std::string> header; ///< one for each column; empty where there is no name
-    int headerLine = 0;              ///< 0 if there is none
-    int firstLine = 1;               ///< of the data
-    std::vector<DecimalMark> marks;
+/// The user must point out the header and the first row.
+class UnclearLayout : public Error {
+public:
+    using Error::Error;
+};
 
-    std::vector<std::string> notes;
+UnclearLayout twoTables(const std::string& name, int line, int otherLine);
+
+/// Where the table lies among a file's rows.
+struct Layout {
+    Body body;
+    std::vector<std::string> names = {}; ///< one for each column; empty where there is none
+    std::vector<std::string> units = {}; ///< likewise
+    std::vector<Row> heading = {};       ///< the header, and the rows that annotate it
+    std::vector<Row> sample = {};        ///< of the data
+    int headerLine = 0;                  ///< 0 if there is none
+    int firstLine = 1;                   ///< of the data
+    std::vector<std::string> notes = {};
 };
 
 struct LayoutHints {
-    std::optional<int> headerLine;
-    std::optional<DecimalMark> mark;
-    std::optional<DecimalMark> likelyMark; ///< for a file that itself leaves the mark in doubt
+    std::optional<int> headerLine; ///< 0 if there is none
+    std::optional<int> firstLine;
+    std::vector<std::string> names; ///< that the header is expected to have
+    bool mayBeEmpty = false;
+
+    /// The lines above this one are of no interest.
+    int fromLine() const
+    {
+        return headerLine > 0 ? *headerLine : headerLine ? firstLine.value_or(1) : 1;
+    }
 };
 
-/// `rows` is a sample from the top of the file, and `name` names it in errors.
+/// `rows` is a sample from hints.fromLine(), and `name` names the file in errors.
 Layout findLayout(const std::vector<Row>& rows, char separator, const LayoutHints& hints,
                   const std::string& name);
 

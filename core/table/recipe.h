@@ -1,33 +1,39 @@
 #pragma once
 
 #include "core/base/settings.h"
-#include "core/table/layout.h"
+#include "core/table/data_rows.h"
 #include "core/table/table.h"
 
 namespace vitrine {
 
-/// The settings that say how a file becomes a table, and which parts of it a run uses.
+/// The settings that say how one file is spelled and laid out.
+SettingSpecs fileSettings();
+/// Those, and the ones that say what a run makes of the table.
 SettingSpecs tableSettings();
 
 /// How to read a file, from those settings.
 struct Recipe {
     std::string sheet;
+    std::string encoding;
     LayoutHints hints;
+    std::optional<DecimalMark> mark;
     std::optional<DateOrder> dateOrder;
-
-    std::map<std::string, DateOrder> likelyDateOrders; ///< for columns that leave it in doubt
-    std::map<std::string, std::string> renames;        ///< from the file's name to the user's
-    std::map<std::string, ColumnKind> kinds;           ///< by the user's name
+    bool findsMissingValueCodes = true;
+    std::map<std::string, std::string> renames; ///< from the file's name to the user's
+    std::map<std::string, ColumnKind> kinds;    ///< by the user's name
     std::vector<std::pair<std::string, std::string>> derived; ///< each a name and its formula
     std::string filter;
 
+    /// How a run's own table was read, for whatever this file leaves in doubt.
+    TableStyle style;
+    std::optional<DecimalMark> likelyMark;
+    RowsWanted rows = RowsWanted::Measured;
+    bool keepsCells = false;
+
     Recipe() = default;
     explicit Recipe(const Settings& settings);
-};
 
-/// Adds a column that a formula computes from the others.
-void addDerivedColumn(Table& table, const std::string& name, const std::string& formula);
-/// Keeps the rows where a condition holds.
-void filterRows(Table& table, const std::string& condition);
+    RowOptions rowOptions() const { return {sheet, encoding, hints.fromLine()}; }
+};
 
 } // namespace vitrine

@@ -5,7 +5,9 @@
 #include "core/numeric/linear_algebra.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 
 namespace vitrine {
 namespace {
@@ -30,45 +32,106 @@ bool isNearlyEmpty(const Column& column, const Column& target)
     return 20 * both < targets;
 }
 
-std::string reasonToLeaveOut(const Column& column, const Column& target)
+/// The columns that would give the target away: itself, and the one that alone it derives from.
+std::vector<int> answersTo(const Table& table, const std::vector<int>& targets)
 {
-    return !column.problem.empty()         ? column.problem
-           : isConstant(column)            ? "it is constant"
-           : isNearlyEmpty(column, target) ? "it is nearly empty"
-                                           : column.leftOutBecause;
-}
-
-/// "a,b" means two columns, unless the table has one of that name.
-std::vector<std::string> splitAtCommas(const Table& table, const std::vector<std::string>& names)
-{
-    std::vector<std::string> all;
-    for (const auto& name : names) {
-        const auto parts = splitText(name, ',');
-        if (table.find(name) < 0 && std::ranges::all_of(parts, [&](const auto& part) {
-                return table.find(std::string(part)) >= 0;
-            })) {
-            all.insert(all.end(), parts.begin(), parts.end());
-        } else {
-            all.push_back(name);
+    auto answers = targets;
+    for (const int target : targets) {
+        auto sources = table.columns[target].sources.value_or(std::vector<int>());
+        std::erase_if(sources, [&](int c) { return table.columns[c].sources.has_value(); });
+        if (sources.size() == 1) {
+            answers.push_back(sources.front());
         }
     }
-    return all;
+    return answers;
+}
+
+/// Why a column is no input by default, in the order that they serve for want of a better one.
+constexpr std::array<std::string_view, 3> lastResorts{"it is a date", "the target derives from it",
+                                                      "it is an identifier, or counts the rows"};
+
+std::string reasonToLeaveOut(const Column& column, const Column& target, bool isAnswer)
+{
+    return !column.problem.empty()           ? column.problem
+           : isConstant(column)              ? "it is constant"
+           : isNearlyEmpty(column, target)   ? "it is nearly empty"
+           : column.kind == ColumnKind::Date ? std::string(lastResorts[0])
+           : isAnswer                        ? std::string(lastResorts[1])
+           : column.numbersTheRows           ? std::string(lastResorts[2])
+                                             : "";
+}
+
+/// 0 if it cannot be the default target. A column of remarks, or one of hundreds of names, is one
+/// only for want of a better.
+int fitnessAsTarget(const Column& column)
+{
+    if (!column.problem.empty() || column.kind == ColumnKind::Date || isConstant(column)) {
+        return 0;
+    }
+    const auto present = std::ssize(column.values) - column.missing();
+    const auto needed = std::ssize(column.values) / (column.hasLabels() ? 2 : 10);
+    return column.numbersTheRows || present < needed || column.labels.size() > 100 ? 1 : 2;
+}
+
+int defaultTarget(const Table& table, const std::function<bool(int)>& isFree)
+{
+    const int count = static_cast<int>(table.columns.size());
+    // Reference tables put y before x, or before x1 and x2.
+    const auto isX = [](const Column& column) {
+        return column.name.starts_with('x') &&
+               column.name.find_first_not_of("0123456789", 1) == std::string::npos;
+    };
+    if (count > 1 && table.columns[0].name == "y" && isFree(0) &&
+        std::all_of(table.columns.begin() + 1, table.columns.end(), isX)) {
+        return 0;
+    }
+    int best = -1;
+    int fitness = 0;
+    for (int c = 0; c < count; ++c) {
+        const auto& column = table.columns[c];
+        // A derived column is meant as an input, unless it derives from the target.
+        const bool isEligible =
+            !column.sources || best < 0 || std::ranges::count(*column.sources, best) != 0;
+        if (const int own = isFree(c) && isEligible ? fitnessAsTarget(column) : 0;
+            own > 0 && own >= fitness) {
+            best = c;
+            fitness = own;
+        }
+    }
+    if (best < 0) {
+        throw Error("{} has no column of numbers or categories that vary, to predict.", table.name);
+    }
+    return best;
+}
+
+void refuseInputsFromTargets(const Table& table, const std::vector<int>& inputs,
+                             const std::vector<int>& targets)
+{
+    for (const int input : inputs) {
+        const auto& column = table.columns[input];
+        for (const int target : targets) {
+            if (input == target) {
+                throw Error("{} cannot be both a target and an input.", column.name);
+            }
+            if (column.sources && std::ranges::count(*column.sources, target) != 0) {
+                throw Error("The input {} derives from the target {}, so it would give the answer "
+                            "away. Derive it from other columns, or choose inputs without it.",
+                            column.name, table.columns[target].name);
+            }
+        }
+    }
 }
 
 std::vector<int> chosenColumns(const Table& table, const std::vector<std::string>& names,
                                const char* role)
 {
-    std::vector<int> indices;
-    for (const auto& name : splitAtCommas(table, names)) {
-        const int index = table.indexOf(name);
+    auto indices = table.indicesOf(names);
+    for (const int index : indices) {
         if (const auto& column = table.columns[index]; !column.problem.empty()) {
             throw Error("{} cannot be {}: {}.{}", column.name, role, column.problem,
                         column.kind == ColumnKind::Text
                             ? " If it holds classes, set its kind to category."
                             : "");
-        }
-        if (std::ranges::count(indices, index) == 0) {
-            indices.push_back(index);
         }
     }
     return indices;
@@ -104,34 +167,42 @@ Roles::Roles(const Table& table, const Settings& settings)
             leftOut[table.indexOf(name)] = fmt::format("it is the {} column", key);
         }
     }
-    for (int c = count - 1; c >= 0 && targets.empty(); --c) {
-        const auto& column = table.columns[c];
-        if (column.problem.empty() && column.leftOutBecause.empty() && !leftOut.contains(c) &&
-            std::ranges::count(inputs, c) == 0) {
-            targets = {c};
-        }
-    }
     if (targets.empty()) {
-        throw Error("{} has no column of numbers or categories to predict.", table.name);
+        targets = {defaultTarget(table, [&](int c) {
+            return !leftOut.contains(c) && std::ranges::count(inputs, c) == 0;
+        })};
     }
     checkTargets(table, targets);
 
     const bool chosen = !inputs.empty();
-    for (int c = 0; c < count; ++c) {
-        const bool isTarget = std::ranges::count(targets, c) != 0;
-        if (isTarget && std::ranges::count(inputs, c) != 0) {
-            throw Error("{} cannot be both a target and an input.", table.columns[c].name);
-        }
-        if (chosen || isTarget || leftOut.contains(c)) {
+    const auto answers = answersTo(table, targets);
+    for (int c = 0; c < count && !chosen; ++c) {
+        if (std::ranges::count(targets, c) != 0 || leftOut.contains(c)) {
             continue;
         }
-        if (auto reason = reasonToLeaveOut(table.columns[c], table.columns[targets.front()]);
+        if (auto reason = reasonToLeaveOut(table.columns[c], table.columns[targets.front()],
+                                           std::ranges::count(answers, c) != 0);
             !reason.empty()) {
             leftOut[c] = std::move(reason);
         } else {
             inputs.push_back(c);
         }
     }
+    // A date that cannot be read is for the user to settle, not for a counter to stand in for.
+    const bool awaitsDates = std::ranges::any_of(table.columns, [](const Column& column) {
+        return column.kind == ColumnKind::Date && !column.problem.empty();
+    });
+    for (const auto reason : lastResorts) {
+        if (inputs.empty() && (reason == lastResorts.front() || !awaitsDates)) {
+            std::erase_if(leftOut, [&](const auto& entry) {
+                if (entry.second == reason) {
+                    inputs.push_back(entry.first);
+                }
+                return entry.second == reason;
+            });
+        }
+    }
+    refuseInputsFromTargets(table, inputs, targets);
     if (inputs.empty()) {
         std::string reasons;
         for (const auto& [c, reason] : leftOut) {
@@ -140,6 +211,14 @@ Roles::Roles(const Table& table, const Settings& settings)
         throw Error("{} has no column to predict {} from.{:.600}", table.name,
                     table.columns[targets.front()].name, reasons);
     }
+}
+
+Roles::Roles(const Table& table, const std::vector<std::string>& targetNames,
+             const std::vector<std::string>& inputNames)
+{
+    const auto indexOf = [&](const std::string& name) { return table.indexOf(name); };
+    std::ranges::transform(targetNames, std::back_inserter(targets), indexOf);
+    std::ranges::transform(inputNames, std::back_inserter(inputs), indexOf);
 }
 
 std::vector<std::string> exactCombinations(const Table& table, const std::vector<int>& inputs)
@@ -178,8 +257,9 @@ std::vector<std::string> exactCombinations(const Table& table, const std::vector
         std::vector<std::string> names;
         for (int i = 0; i < weights.rows; ++i) {
             rest -= weights(i, 0) * right(i, 0);
-            names.insert(names.end(), std::abs(weights(i, 0)) > 1e-4 ? 1 : 0,
-                         columns[independent[i]]->name);
+            if (std::abs(weights(i, 0)) > 1e-4) {
+                names.push_back(columns[independent[i]]->name);
+            }
         }
         if (rest > 1e-10 * x.rows) {
             independent.push_back(c);

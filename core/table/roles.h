@@ -14,6 +14,9 @@ struct Roles {
 
     /// Throws if the settings name columns that cannot serve.
     Roles(const Table& table, const Settings& settings);
+    /// Those that a saved run has.
+    Roles(const Table& table, const std::vector<std::string>& targetNames,
+          const std::vector<std::string>& inputNames);
 };
 
 /// A sentence for each numeric input that is an exact linear combination of earlier ones.

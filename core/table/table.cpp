@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/table/labels.h"
 
 #include <algorithm>
 #include <array>
@@ -35,7 +36,9 @@ std::vector<std::string> Table::names() const
 
 int Table::find(const std::string& column) const
 {
-    return findText(names(), column);
+    const auto exact = std::ranges::find(columns, column, &Column::name);
+    return exact != columns.end() ? static_cast<int>(exact - columns.begin())
+                                  : LabelIndex(names()).find(column);
 }
 
 int Table::indexOf(const std::string& column) const
@@ -48,6 +51,25 @@ int Table::indexOf(const std::string& column) const
         return static_cast<int>(place) - 1;
     }
     throwMissing(column);
+}
+
+std::vector<int> Table::indicesOf(const std::vector<std::string>& wanted) const
+{
+    std::vector<int> indices;
+    for (const auto& entry : wanted) {
+        auto parts = splitText(entry, ',');
+        if (find(entry) >= 0 ||
+            std::ranges::any_of(parts, [&](auto part) { return find(std::string(part)) < 0; })) {
+            parts = {entry};
+        }
+        for (const auto part : parts) {
+            if (const int index = indexOf(std::string(part));
+                std::ranges::count(indices, index) == 0) {
+                indices.push_back(index);
+            }
+        }
+    }
+    return indices;
 }
 
 void Table::throwMissing(const std::string& column) const

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/weak_cache.h"
+#include "core/table/derived_columns.h"
 #include "core/table/table_reader.h"
 
 namespace vitrine {
@@ -30,7 +31,9 @@ std::vector<double> weightsFrom(const Column& uncertainty, const Column& target,
                 uncertainty.name, r + 1);
         }
         weights[r] = std::pow((axis.logarithmic ? target.values[r] : 1) / sigma, 2);
-        known.insert(known.end(), std::isnan(weights[r]) ? 0 : 1, weights[r]);
+        if (!std::isnan(weights[r])) {
+            known.push_back(weights[r]);
+        }
     }
     const double usual = known.empty() ? 1 : median(known);
     for (double& weight : weights) {
@@ -39,54 +42,88 @@ std::vector<double> weightsFrom(const Column& uncertainty, const Column& target,
     return weights;
 }
 
+Encoding encodingOf(const Table& table, const Roles& roles, const Split& split, bool mayTakeLog)
+{
+    auto known = split.train;
+    known.insert(known.end(), split.validation.begin(), split.validation.end());
+    std::ranges::sort(known);
+    Encoding encoding{{}, {}, {table.separator, {}}};
+    const auto codingOf = [&](int index, bool isInput) {
+        const auto& column = table.columns[index];
+        for (const int source : column.sources.value_or(std::vector{index})) {
+            if (const auto& read = table.columns[source]; !read.sources) {
+                encoding.style.columns[read.name] = read.style;
+            }
+        }
+        const bool elapses =
+            isInput && column.kind == ColumnKind::Date && column.missing() < table.rows();
+        return ColumnCoding::of(column, known, mayTakeLog,
+                                elapses ? ElapsedTime::over(rangeOf(column.present()))
+                                        : ElapsedTime());
+    };
+    for (const int index : roles.inputs) {
+        encoding.inputs.push_back(codingOf(index, true));
+    }
+    for (const int index : roles.targets) {
+        encoding.targets.push_back(codingOf(index, false));
+    }
+    return encoding;
+}
+
 } // namespace
 
 std::shared_ptr<const Table> loadTable(const std::string& source, const Settings& settings)
 {
     static WeakCache<Table> cache;
-    return cache.get(keyOf(source, settings,
-                           {"sheet", "header_row", "decimal", "date_order", "rename", "kind",
-                            "derive", "filter"}),
-                     [&] {
-                         const Recipe recipe(settings);
-                         auto table = readTable(source, recipe);
-                         for (const auto& [from, to] : recipe.renames) {
-                             if (table.find(to) < 0) {
-                                 table.throwMissing(from);
-                             }
-                         }
-                         for (const auto& [name, kind] : recipe.kinds) {
-                             table.indexOf(name);
-                         }
-                         return table;
-                     });
+    std::vector<std::string> keys{"rename", "kind", "derive", "filter", "missing_codes"};
+    std::ranges::transform(fileSettings(), std::back_inserter(keys), &SettingSpec::key);
+    return cache.get(keyOf(source, settings, keys), [&] {
+        const Recipe recipe(settings);
+        auto table = readTable(source, recipe);
+        for (const auto& [from, to] : recipe.renames) {
+            if (table.find(to) < 0) {
+                table.throwMissing(from);
+            }
+        }
+        for (const auto& [name, kind] : recipe.kinds) {
+            table.indexOf(name);
+        }
+        return table;
+    });
 }
 
-Table readTableFor(const Encoding& encoding, const std::string& source, const Settings& settings,
-                   bool isOwnSource)
+Table readTableFor(const Encoding& encoding, const OtherTable& other, Settings settings)
 {
+    const auto likelyMark = Recipe(settings).mark;
+    if (!other.isOwn) {
+        // These were said of one file. What they showed of the columns is in their styles.
+        for (const auto* key : {"sheet", "first_row", "decimal", "date_order", "header_row"}) {
+            settings.set(key, settings.text(key) == "0" ? "0" : settings.spec(key).initial);
+        }
+    }
+    const auto specs = fileSettings();
+    for (const Settings checked(specs, other.settings); const auto& [key, value] : other.settings) {
+        settings.set(key, checked.text(key));
+    }
     Recipe recipe(settings);
     recipe.filter.clear();
-    if (!isOwnSource) {
-        recipe.sheet.clear();
-        recipe.hints.likelyMark = std::exchange(recipe.hints.mark, std::nullopt);
-        recipe.dateOrder.reset();
-        recipe.hints.headerLine =
-            recipe.hints.headerLine == 0 ? recipe.hints.headerLine : std::nullopt;
-    }
-    for (const auto* codings : {&encoding.inputs, &encoding.targets}) {
-        for (const auto& coding : *codings) {
-            recipe.kinds[coding.name()] = coding.kind;
-            if (coding.dateOrder != DateOrder::YearFirst || !settings.isAuto("date_order")) {
-                recipe.likelyDateOrders[coding.name()] = coding.dateOrder;
-            }
+    recipe.style = encoding.style;
+    recipe.likelyMark = likelyMark;
+    recipe.rows = other.rows;
+    recipe.keepsCells = other.keepsCells;
+    recipe.hints.mayBeEmpty = other.rows == RowsWanted::Every;
+    for (const auto& [name, style] : encoding.style.columns) {
+        const auto renamed =
+            std::ranges::find(recipe.renames, name, [](const auto& entry) { return entry.second; });
+        if (std::ranges::count(encoding.targets, name, &ColumnCoding::name) == 0) {
+            recipe.hints.names.push_back(renamed != recipe.renames.end() ? renamed->first : name);
         }
     }
     const auto derived = std::exchange(recipe.derived, {});
-    auto table = readTable(source, recipe);
+    auto table = readTable(other.source, recipe);
     for (const auto& [name, formula] : derived) {
         try {
-            addDerivedColumn(table, name, formula);
+            addDerivedColumn(table, name, formula, UnknownLabels::Allowed);
         } catch (const Error&) {
             // A table to predict from lacks the target, and so whatever derives from that.
             if (std::ranges::count(encoding.inputs, name, &ColumnCoding::name) != 0 &&
@@ -127,36 +164,45 @@ Examples examplesOf(const Table& table, const Encoding& encoding, std::span<cons
     return examples;
 }
 
-std::shared_ptr<const TableData>
-TableData::load(const std::string& source, const Settings& settings, std::uint64_t seed, int fold)
+std::shared_ptr<const TableData> TableData::load(const std::string& source,
+                                                 const Settings& settings, std::uint64_t seed,
+                                                 int fold, const Encoding* saved)
 {
     static WeakCache<TableData> cache;
     std::vector<std::string> keys;
-    for (const auto& spec : tableSettings()) {
-        keys.push_back(spec.key);
-    }
+    std::ranges::transform(tableSettings(), std::back_inserter(keys), &SettingSpec::key);
     const auto key =
         fmt::format("{} {} {} {}", seed, fold,
                     settings.text("test").empty() ? "" : fileStamp(settings.text("test")),
                     keyOf(source, settings, keys));
-    return cache.get(key,
-                     [&] { return TableData(loadTable(source, settings), settings, seed, fold); });
+    if (saved != nullptr) {
+        return cache.get(key + jsonText(saved->toJson()), [&] {
+            Recipe recipe(settings);
+            recipe.style = saved->style;
+            return TableData(std::make_shared<const Table>(readTable(source, recipe)), settings,
+                             seed, fold, saved);
+        });
+    }
+    auto data = cache.get(
+        key, [&] { return TableData(loadTable(source, settings), settings, seed, fold, nullptr); });
+    // Undo restores the run from its saved state, and should not read the file again.
+    cache.share(key + jsonText(data->encoding().toJson()), data);
+    return data;
 }
 
 TableData::TableData(std::shared_ptr<const Table> table, const Settings& settings,
-                     std::uint64_t seed, int fold)
-    : m_table(std::move(table)), m_roles(*m_table, settings),
-      m_split(splitRows(*m_table, m_roles, settings, seed, fold))
+                     std::uint64_t seed, int fold, const Encoding* saved)
+    : m_table(std::move(table)),
+      m_roles(saved != nullptr ? Roles(*m_table, namesOf(saved->targets), namesOf(saved->inputs))
+                               : Roles(*m_table, settings)),
+      m_split(splitRows(*m_table, m_roles, settings, seed, fold)),
+      m_encoding(saved != nullptr
+                     ? *saved
+                     : encodingOf(*m_table, m_roles, m_split, settings.flag("log_scale")))
 {
-    auto known = m_split.train;
-    known.insert(known.end(), m_split.validation.begin(), m_split.validation.end());
-    std::ranges::sort(known);
-    for (const auto& [indices, codings] : {std::pair(&m_roles.inputs, &m_encoding.inputs),
-                                           {&m_roles.targets, &m_encoding.targets}}) {
+    for (const auto* indices : {&m_roles.inputs, &m_roles.targets}) {
         for (const int index : *indices) {
-            const auto& column = m_table->columns[index];
-            codings->push_back(ColumnCoding::of(column, known, settings.flag("log_scale")));
-            m_fingerprint = checksum(bytesOf(column.values), m_fingerprint);
+            m_fingerprint = checksum(bytesOf(m_table->columns[index].values), m_fingerprint);
         }
     }
     if (const auto& name = settings.text("uncertainty"); !name.empty()) {
@@ -165,7 +211,7 @@ TableData::TableData(std::shared_ptr<const Table> table, const Settings& setting
                         m_table->columns[m_roles.targets.front()], m_encoding.targets.front().axis);
     }
     if (const auto& file = settings.text("test"); !file.empty() && fold < 0) {
-        m_testTable = readTableFor(m_encoding, file, settings, false);
+        m_testTable = readTableFor(m_encoding, {file}, settings);
         m_split.test = rowsWithTargets(*m_testTable, m_encoding);
         examples(Part::Test, {});
     }
@@ -179,6 +225,7 @@ void TableData::addNotes()
         m_notes.push_back(
             fmt::format("{} is left out: {}.", m_table->columns[column].name, reason));
     }
+    std::ranges::copy(notesOnDates(m_encoding), std::back_inserter(m_notes));
     std::ranges::copy(exactCombinations(*m_table, m_roles.inputs), std::back_inserter(m_notes));
     const auto placed =
         m_split.train.size() + m_split.validation.size() + (m_testTable ? 0 : m_split.test.size());
@@ -200,7 +247,9 @@ void TableData::addNotes()
     std::vector<std::string> logged;
     for (const auto& axes : {m_encoding.featureAxes(), m_encoding.outputAxes()}) {
         for (const auto& axis : axes) {
-            logged.insert(logged.end(), axis.logarithmic ? 1 : 0, axis.name);
+            if (axis.logarithmic) {
+                logged.push_back(axis.name);
+            }
         }
     }
     if (!logged.empty()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/indices.h"
+#include "core/table/data_rows.h"
 #include "core/table/encoding.h"
 #include "core/table/split.h"
 
@@ -20,10 +21,13 @@ enum class Part { Train, Validation, Test };
 class TableData {
 public:
     /// Runs with the same source, data settings and seed share one. `fold` is that of splitRows().
-    static std::shared_ptr<const TableData>
-    load(const std::string& source, const Settings& settings, std::uint64_t seed, int fold = -1);
+    /// With the encoding of a saved run, the table is read and its roles are given as they were
+    /// then.
+    static std::shared_ptr<const TableData> load(const std::string& source,
+                                                 const Settings& settings, std::uint64_t seed,
+                                                 int fold = -1, const Encoding* saved = nullptr);
     TableData(std::shared_ptr<const Table> table, const Settings& settings, std::uint64_t seed,
-              int fold);
+              int fold, const Encoding* saved);
 
     const Table& table() const { return *m_table; }
     const Encoding& encoding() const { return m_encoding; }
@@ -59,10 +63,18 @@ private:
 /// The table as the settings describe it, shared with whoever else has read it.
 std::shared_ptr<const Table> loadTable(const std::string& source, const Settings& settings);
 
-/// Another table, read so that its columns suit the encoding: with the run's names, kinds and
-/// derived columns, and without its filter.
-Table readTableFor(const Encoding& encoding, const std::string& source, const Settings& settings,
-                   bool isOwnSource);
+/// A table for a run to predict for, or to be scored on.
+struct OtherTable {
+    std::string source;
+    SettingValues settings = {}; ///< of fileSettings(), where this file needs its own
+    RowsWanted rows = RowsWanted::Measured;
+    bool keepsCells = false;
+    bool isOwn = false; ///< it is the run's own after all
+};
+
+/// Reads it so that its columns suit the encoding: with the run's names, styles and derived
+/// columns, and without its filter.
+Table readTableFor(const Encoding& encoding, const OtherTable& other, Settings settings);
 
 std::vector<int> rowsWithTargets(const Table& table, const Encoding& encoding);
 Examples examplesOf(const Table& table, const Encoding& encoding, std::span<const int> rows);

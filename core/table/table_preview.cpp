@@ -2,8 +2,6 @@
 
 #include "core/base/error.h"
 
-#include <fmt/chrono.h>
-
 namespace vitrine {
 namespace {
 
@@ -11,7 +9,7 @@ constexpr int bins = 24;
 
 ColumnPreview previewOf(const Column& column)
 {
-    ColumnPreview preview{column.name,      column.kind, ColumnPreview::Role::Unused,
+    ColumnPreview preview{column.name,      column.kind, column.unit, ColumnPreview::Role::Unused,
                           column.missing(), {},          {}};
     const auto values = column.present();
     if (values.empty()) {
@@ -28,8 +26,7 @@ ColumnPreview previewOf(const Column& column)
                                       fmt::to_string(fmt::join(first, ", ")),
                                       first.size() < column.labels.size() ? ", …" : "");
     } else if (column.kind == ColumnKind::Date) {
-        const auto day = [](double days) { return fmt::gmtime(std::llround(86400 * days)); };
-        preview.summary = fmt::format("{:%F} to {:%F}", day(low), day(high));
+        preview.summary = dateText(low) + " to " + dateText(high);
     } else {
         preview.summary = fmt::format("{:.6g} to {:.6g}", low, high);
     }
@@ -39,8 +36,7 @@ ColumnPreview previewOf(const Column& column)
 std::string planOf(const TableData& data)
 {
     const auto& encoding = data.encoding();
-    std::vector<std::string> targets(encoding.targets.size());
-    std::ranges::transform(encoding.targets, targets.begin(), &ColumnCoding::name);
+    const auto targets = namesOf(encoding.targets);
     return fmt::format("{} {} from {} input{}: {} rows to train on, {} to validate, {} to test.",
                        encoding.classifies() ? "Classify" : "Predict", fmt::join(targets, ", "),
                        encoding.inputs.size(), encoding.inputs.size() == 1 ? "" : "s",
@@ -53,7 +49,13 @@ std::string planOf(const TableData& data)
 TablePreview previewTable(const std::string& source, const Settings& settings, std::uint64_t seed)
 {
     const auto table = loadTable(source, settings);
-    TablePreview preview{table->rows(), {}, table->notes, {}, {}};
+    TablePreview preview{table->rows(),
+                         {},
+                         table->notes,
+                         {},
+                         {},
+                         table->headerLine,
+                         table->lines.empty() ? 0 : table->lines.front()};
     std::ranges::transform(table->columns, std::back_inserter(preview.columns), previewOf);
     const auto mark = [&](const std::string& name, ColumnPreview::Role role) {
         if (const int index = table->find(name); index >= 0) {
@@ -66,10 +68,11 @@ TablePreview previewTable(const std::string& source, const Settings& settings, s
         const auto data = TableData::load(source, settings, seed);
         preview.notes = data->notes();
         preview.plan = planOf(*data);
-        std::ranges::transform(data->encoding().inputs, std::back_inserter(inputs),
-                               &ColumnCoding::name);
-        std::ranges::transform(data->encoding().targets, std::back_inserter(targets),
-                               &ColumnCoding::name);
+        inputs = namesOf(data->encoding().inputs);
+        targets = namesOf(data->encoding().targets);
+        for (const auto& input : data->encoding().inputs) {
+            preview.columns[table->indexOf(input.name())].unit = input.unit;
+        }
     } catch (const Error& error) {
         preview.problem = error.what();
     }

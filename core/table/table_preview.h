@@ -9,6 +9,7 @@ struct ColumnPreview {
 
     std::string name;
     ColumnKind kind = ColumnKind::Number;
+    std::string unit;
     Role role = Role::Unused;
     int missing = 0;
     std::string summary; ///< its range, or its first few labels
@@ -22,6 +23,8 @@ struct TablePreview {
     std::vector<std::string> notes;
     std::string plan;    ///< what would be predicted, from how many rows
     std::string problem; ///< why no run can start; then there is no plan
+    int headerLine = 0;
+    int firstLine = 0;
 };
 
 /// Throws only if the table cannot be read at all.

@@ -1,10 +1,14 @@
 #include "core/table/table_reader.h"
 
 #include "core/base/compute.h"
-#include "core/base/error.h"
+#include "core/base/indices.h"
 #include "core/base/text.h"
 #include "core/data/data_spec.h"
 #include "core/table/column_builder.h"
+#include "core/table/decimal_marks.h"
+#include "core/table/derived_columns.h"
+#include "core/table/labels.h"
+#include "core/table/row_counters.h"
 #include "core/table/synthetic.h"
 
 #include <algorithm>
@@ -13,81 +17,97 @@
 namespace vitrine {
 namespace {
 
-/// Counts the rows that were skipped for one reason, to report them in one note.
-struct Skipped {
-    const char* reason;
-    int count = 0;
-    int firstLine = 0;
-
-    void add(int line) { firstLine = count++ == 0 ? line : firstLine; }
-    void report(std::vector<std::string>& notes) const
-    {
-        if (count > 0) {
-            notes.push_back(fmt::format("Line {}{} {}.", firstLine,
-                                        count > 1 ? fmt::format(" and {} more", count - 1) : "",
-                                        reason));
-        }
-    }
-};
-
-bool isSummary(const Row& row)
+/// On one line, with single spaces.
+std::string tidyName(std::string name)
 {
-    static const auto words = splitText("total,totals,grand total,subtotal,sum,mean,average", ',');
-    const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
-    auto label = first->size() < 14 ? lowerCase(*first) : "";
-    return std::ranges::count(words, label.ends_with(':') ? label.substr(0, label.size() - 1)
-                                                          : label) != 0;
+    if (name.find_first_of("\r\n") != name.npos) {
+        std::ranges::replace(name, '\r', '\n');
+        auto lines = splitText(name, '\n');
+        std::erase(lines, "");
+        name = fmt::to_string(fmt::join(lines, " "));
+    }
+    return composed(name);
 }
 
 /// Takes the rows of a file into columns.
 class Reader {
 public:
-    Reader(const Path& path, RowSource& source, const Recipe& recipe)
-        : m_name(path.string()), m_source(source), m_recipe(recipe)
+    Reader(const Path& path, const Recipe& recipe)
+        : m_name(path.string()), m_recipe(recipe), m_source(openRows(path, recipe.rowOptions())),
+          m_layout(findTable()), m_styleIndex(styledNames())
     {
-        const auto sample = source.sample();
-        m_layout = findLayout(sample, source.separator, recipe.hints, m_name);
-        std::size_t bytes = 0;
-        for (const auto& row : sample) {
+        std::size_t bytes = 1;
+        for (const auto& row : m_layout.sample) {
             for (const auto& cell : row.cells) {
                 bytes += cell.size() + 1;
             }
-            m_summaries += isSummary(row) ? 1 : 0;
         }
         const double expected =
-            source.separator == 0 ? 0 : 1.0 * file_size(path) * sample.size() / bytes;
-        if (expected > 2.0 * maxRows || std::ssize(m_layout.header) > maxColumns) {
+            m_source->separator == 0 ? 0 : 1.0 * file_size(path) * m_layout.sample.size() / bytes;
+        if (expected > 2.0 * maxRows || std::ssize(m_layout.names) > maxColumns) {
             refuseSize();
         }
-        requireMemory(expected * sizeof(double) * m_layout.header.size(), "This table");
-        for (std::size_t c = 0; c < m_layout.header.size(); ++c) {
-            auto name = m_layout.header[c];
-            std::erase(name, '\r');
-            std::ranges::replace(name, '\n', ' ');
-            m_columns.emplace_back(name, m_layout.marks[c],
-                                   static_cast<std::size_t>(1.1 * expected));
+        requireMemory(expected * sizeof(double) * m_layout.names.size(), "This table");
+        for (const auto mark : decimalMarks()) {
+            m_builders.emplace_back(mark, static_cast<std::size_t>(1.1 * expected));
         }
     }
 
     Table read()
     {
-        m_source.forEach([this](const Row& row) {
-            take(row);
-            return true;
-        });
-        Table table{
-            m_name, {}, m_layout.notes, m_source.sheets, m_source.sheet, m_layout.headerLine};
-        if (m_source.sheets.size() > 1) {
-            table.notes.push_back(fmt::format("This is the sheet {}, of: {}.", m_source.sheet,
-                                              fmt::join(m_source.sheets, ", ")));
+        Table table{m_name,
+                    {},
+                    {},
+                    m_layout.notes,
+                    m_source->sheets,
+                    m_source->sheet,
+                    m_source->separator,
+                    m_layout.headerLine};
+        if (table.sheets.size() > 1) {
+            table.notes.push_back(fmt::format("This is the sheet {}, of: {}.", table.sheet,
+                                              fmt::join(table.sheets, ", ")));
         }
-        for (const auto& row : m_heldBack) {
-            (isSummary(row) ? m_totals : m_remarks).add(row.line);
+        std::vector<std::vector<std::string>> cells(m_recipe.keepsCells ? m_builders.size() : 0);
+        const bool chosen = m_recipe.hints.headerLine || m_recipe.hints.firstLine;
+        const auto notes =
+            forDataRows(*m_source, m_layout, m_recipe.rows, chosen, m_name, [&](const Row& row) {
+                if (std::ssize(table.lines) == maxRows) {
+                    refuseSize();
+                }
+                table.lines.push_back(row.line);
+                static const std::string empty;
+                for (std::size_t c = 0; c < m_builders.size(); ++c) {
+                    const auto& cell = c < row.cells.size() ? row.cells[c] : empty;
+                    m_builders[c].add(cell, row.line, row.isStoredAsNumber(c));
+                    if (m_recipe.keepsCells) {
+                        cells[c].push_back(cell);
+                    }
+                }
+            });
+        table.notes.insert(table.notes.end(), notes.begin(), notes.end());
+        std::set<std::string> taken;
+        for (std::size_t c = 0; c < m_builders.size(); ++c) {
+            // A table without a header keeps every column, so that their numbers stay the same.
+            const bool lacksHeading = m_layout.names[c].empty() && m_layout.headerLine > 0;
+            const auto stem = m_layout.names[c].empty()
+                                  ? fmt::format("column{}", table.columns.size() + 1)
+                                  : tidyName(m_layout.names[c]);
+            if (m_layout.names[c].empty() && m_builders[c].isBlank() &&
+                (lacksHeading || styleOf(renamed(stem)) == nullptr)) {
+                continue;
+            }
+            auto name = stem;
+            for (int n = 2; !taken.insert(name).second; ++n) {
+                name = fmt::format("{} ({})", stem, n);
+            }
+            auto& column = table.columns.emplace_back(finish(c, renamed(name), table.notes));
+            column.numbersTheRows = column.kind == ColumnKind::Number &&
+                                    !m_recipe.kinds.contains(column.name) &&
+                                    numbersTheRows(column, lacksHeading);
+            if (m_recipe.keepsCells) {
+                column.cells = std::move(cells[c]);
+            }
         }
-        for (const auto& skipped : {m_remarks, m_totals, m_headers, m_short}) {
-            skipped.report(table.notes);
-        }
-        finishColumns(table);
         return table;
     }
 
@@ -98,126 +118,93 @@ private:
                     maxColumns);
     }
 
-    void take(const Row& row)
+    Layout findTable() const
     {
-        const int extent = row.extent();
-        const int columns = static_cast<int>(m_columns.size());
-        if (row.line < m_layout.firstLine || extent == 0 || row.isComment()) {
-            return;
+        const auto& hints = m_recipe.hints;
+        auto sample = m_source->sample(2000, hints.fromLine());
+        // In a lone column that is known by its name, a comma parts nothing.
+        if (m_source->separator != 0 && !sample.empty() && hints.names.size() == 1 &&
+            sample.front().cells.size() == 1 &&
+            LabelIndex(hints.names).find(sample.front().cells.front()) == 0) {
+            m_source->separator = ';';
+            sample = m_source->sample();
         }
-        if (m_layout.headerLine > 0 && extent <= columns &&
-            std::equal(row.cells.begin(), row.cells.begin() + extent, m_layout.header.begin()) &&
-            extent > 1) {
-            m_headers.add(row.line);
-        } else if (isRemark(row)) {
-            m_remarks.add(row.line);
-        } else if (isSummary(row) && m_summaries < 4) {
-            m_heldBack.push_back(row); // a total only if no data follows it
-        } else {
-            for (const auto& earlier : std::exchange(m_heldBack, {})) {
-                add(earlier);
-            }
-            add(row);
-        }
+        return findLayout(sample, m_source->separator, hints, m_name);
     }
 
-    /// Words alone, on a line that lacks the table's cells.
-    bool isRemark(const Row& row) const
+    std::vector<std::string> styledNames() const
     {
-        const bool ragged = row.cells.size() != m_columns.size();
-        const auto isNumber = [](const std::string& cell) { return numberIn(cell).has_value(); };
-        if (m_columns.size() == 1 || (!ragged && row.extent() > 1) || isGap(row.cells.front()) ||
-            isNumber(row.cells.front())) {
-            return false;
+        std::vector<std::string> names;
+        for (const auto& [name, style] : m_recipe.style.columns) {
+            names.push_back(name);
         }
-        if (row.extent() == 1) {
-            return ragged || row.cells.front().find(' ') != std::string::npos;
-        }
-        return 2 * std::ranges::count_if(row.cells, isNumber) < row.extent() - 1 && m_rows > 0 &&
-               !m_columns.front().hasWords();
+        return names;
     }
 
-    void add(const Row& row)
+    std::string renamed(const std::string& name) const
     {
-        const auto columns = m_columns.size();
-        const bool tooFew = row.cells.size() < columns && m_source.separator != 0;
-        if (row.extent() > std::ssize(m_columns) && m_source.separator == 0) {
-            m_remarks.add(row.line);
-        } else if (row.extent() > std::ssize(m_columns) || (tooFew && m_source.separator == ' ')) {
-            throw Error("Line {} of {} has {} cells, and the table has {} columns.", row.line,
-                        m_name, row.extent(), columns);
-        }
-        if (tooFew) {
-            m_short.add(row.line);
-        }
-        if (++m_rows > maxRows) {
-            refuseSize();
-        }
-        static const std::string empty;
-        for (std::size_t c = 0; c < columns; ++c) {
-            m_columns[c].add(c < row.cells.size() ? row.cells[c] : empty, row.line);
-        }
+        const auto found = m_recipe.renames.find(name);
+        return found != m_recipe.renames.end() ? found->second : name;
     }
 
-    void finishColumns(Table& table)
+    const ColumnStyle* styleOf(const std::string& name) const
     {
-        std::set<std::string> taken;
-        for (auto& builder : m_columns) {
-            if (builder.name().empty() && builder.isBlank()) {
-                continue;
-            }
-            const bool unnamed = builder.name().empty();
-            const auto stem =
-                unnamed ? fmt::format("column{}", table.columns.size() + 1) : builder.name();
-            auto name = stem;
-            for (int n = 2; !taken.insert(name).second; ++n) {
-                name = fmt::format("{} ({})", stem, n);
-            }
-            name = m_recipe.renames.contains(name) ? m_recipe.renames.at(name) : name;
-            const auto kind = m_recipe.kinds.contains(name) ? std::optional(m_recipe.kinds.at(name))
-                                                            : std::nullopt;
-            if (m_recipe.likelyDateOrders.contains(name)) {
-                builder.preferDateOrder(m_recipe.likelyDateOrders.at(name));
-            }
+        const int index = m_styleIndex.find(name);
+        return index < 0 ? nullptr : &std::next(m_recipe.style.columns.begin(), index)->second;
+    }
 
-            builder.rename(name, unnamed && m_layout.headerLine > 0);
-            table.columns.push_back(
-                std::move(builder).finish(kind, m_recipe.dateOrder, table.notes));
+    DecimalMarks decimalMarks() const
+    {
+        DecimalMarks marks(m_layout.names.size(), m_recipe.mark);
+        if (m_recipe.mark) {
+            return marks;
         }
+        // A file that is parted by commas, when the run's own was not, has decimal points.
+        const bool isAlike = m_source->separator != ',' || m_recipe.style.separator == ',';
+        for (std::size_t c = 0; c < marks.size() && isAlike; ++c) {
+            const auto& name = m_layout.names[c];
+            const auto* style =
+                styleOf(renamed(name.empty() ? fmt::format("column{}", c + 1) : tidyName(name)));
+            marks[c] = style != nullptr && style->mark ? style->mark : m_recipe.likelyMark;
+        }
+        return findMarks(m_layout.sample, m_source->separator, marks, m_name);
+    }
+
+    Column finish(std::size_t c, const std::string& name, std::vector<std::string>& notes)
+    {
+        const auto kind = m_recipe.kinds.find(name);
+        auto column =
+            std::move(m_builders[c])
+                .finish(name,
+                        {kind != m_recipe.kinds.end() ? std::optional(kind->second) : std::nullopt,
+                         m_recipe.dateOrder, m_recipe.findsMissingValueCodes, styleOf(name)},
+                        notes);
+        column.unit = m_layout.units[c];
+        return column;
     }
 
     std::string m_name;
-    RowSource& m_source;
     const Recipe& m_recipe;
+    std::unique_ptr<RowSource> m_source;
     Layout m_layout;
-    std::vector<ColumnBuilder> m_columns;
-    std::vector<Row> m_heldBack;
-    int m_rows = 0;
-    int m_summaries = 0;
-    Skipped m_remarks{"held remarks, which were skipped"};
-    Skipped m_totals{"held totals, which were skipped"};
-    Skipped m_headers{"repeated the header, which was skipped"};
-    Skipped m_short{"had too few cells; the rest count as missing"};
+    LabelIndex m_styleIndex;
+    std::vector<ColumnBuilder> m_builders;
 };
-
-Table readFileAsTable(const Path& path, const Recipe& recipe)
-{
-    const auto source = openRows(path, recipe.sheet);
-    return Reader(path, *source, recipe).read();
-}
 
 } // namespace
 
 Table readTable(const std::string& source, const Recipe& recipe)
 {
-    auto table =
-        isFormulaSource(source) ? synthesiseTable(source) : readFileAsTable(source, recipe);
+    auto table = isFormulaSource(source) ? synthesiseTable(source) : Reader(source, recipe).read();
+    if (isFormulaSource(source)) {
+        table.lines = allIndices(table.rows(), 1);
+    }
     if (const auto names = table.names();
         std::set(names.begin(), names.end()).size() != names.size()) {
         throw Error("Renaming leaves two columns of {} with the same name.", table.name);
     }
     for (const auto& [name, formula] : recipe.derived) {
-        addDerivedColumn(table, name, formula);
+        addDerivedColumn(table, name, formula, UnknownLabels::Refused);
     }
     if (!recipe.filter.empty()) {
         filterRows(table, recipe.filter);

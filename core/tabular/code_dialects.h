@@ -4,13 +4,16 @@
 
 namespace vitrine {
 
-/// The phrases in which Python and C differ. Each is a format string.
+/// The phrases in which Python and C differ. Those after the helpers are format strings.
 struct Dialect {
     Language language;
     const char* preamble;
+    const char* basicHelpers;
+    const char* levelHelper;
     const char* splineHelper;
     const char* siluHelper;
     const char* array;           ///< name, values
+    const char* textArray;       ///< name, texts that each end in a comma
     const char* guardedFunction; ///< name, low, high, least size of the argument, body
     const char* numberParameter;
     const char* textParameter;

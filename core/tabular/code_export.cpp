@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/kan/piecewise.h"
+#include "core/table/labels.h"
 #include "core/tabular/code_dialects.h"
 #include "core/tabular/model_formula.h"
 
@@ -61,7 +62,9 @@ public:
         const char* form = m_encoding.classifies() ? m_dialect.classOutput
                            : nodes.size() > 1      ? m_dialect.severalOutputs
                                                    : m_dialect.oneOutput;
-        return heading() + m_dialect.preamble + (m_arrays.empty() ? "" : m_dialect.splineHelper) +
+        return heading() + m_dialect.preamble + "\n" + spellings() + m_dialect.basicHelpers +
+               (m_levels.empty() ? "" : m_dialect.levelHelper) +
+               (m_usesSplines ? m_dialect.splineHelper : "") +
                (m_usesSilu ? m_dialect.siluHelper : "") + m_functions + "\n" +
                (m_arrays.empty() ? "" : m_arrays + "\n") +
                phrase(form, listed(declared), m_body, listed(nodes), nodes.size(), listed(classes));
@@ -80,11 +83,11 @@ private:
             m_dialect.comment,
             "A Kolmogorov-Arnold network, exported by Vitrine. Pass NaN for a missing number.");
         for (std::size_t i = 0; const auto& input : m_encoding.inputs) {
-            const bool isDate = input.kind == ColumnKind::Date;
-            if (const auto& name = m_parameters[i++]; isDate || name != input.name()) {
-                text += phrase(m_dialect.comment,
-                               fmt::format("{} is the column {}{}.", name, literal(input.name()),
-                                           isDate ? ", in days since 1970" : ""));
+            if (const auto& name = m_parameters[i++]; !input.unit.empty() || name != input.name()) {
+                text +=
+                    phrase(m_dialect.comment,
+                           fmt::format("{} is the column {}{}.", name, literal(input.name()),
+                                       input.unit.empty() ? "" : ", in " + literal(input.unit)));
             }
         }
 
@@ -106,6 +109,54 @@ private:
         return name;
     }
 
+    template <class Texts>
+    std::string textArray(const std::string& name, const Texts& texts,
+                          std::string (*form)(std::string_view)) const
+    {
+        std::string items;
+        for (const auto& text : texts) {
+            items += literal(form(text)) + ", ";
+        }
+        return phrase(m_dialect.textArray, name, items);
+    }
+
+    /// The tables by which the helpers read a cell as the table's reader does.
+    std::string spellings() const
+    {
+        auto text = phrase(m_dialect.array, "_codes", listed(missingValueCodes));
+        if (m_levels.empty()) {
+            return text;
+        }
+        text += textArray("_gaps", gapWords(), caseless);
+        if (m_dialect.language == Language::C) {
+            std::vector<std::string> labels;
+            for (const auto& [input, name] : m_levels) {
+                std::ranges::copy(m_encoding.inputs[input].levels, std::back_inserter(labels));
+            }
+            std::vector<std::string> forms;
+            for (const auto& character : charactersToSpell(labels)) {
+                forms.insert(forms.end(), {character, decomposed(character), caseless(character)});
+            }
+            text +=
+                textArray("_forms", forms, [](std::string_view form) { return std::string(form); });
+        }
+        return text;
+    }
+
+    /// The variable that holds the index of a category's level.
+    std::string levelOf(int index)
+    {
+        const auto [entry, isNew] = m_levels.emplace(index, fmt::format("_level{}", index));
+        if (const auto& input = m_encoding.inputs[index]; isNew) {
+            m_arrays += textArray(fmt::format("_levels{}", index), input.levels, decomposed) +
+                        textArray(fmt::format("_caseless{}", index), input.levels, caseless);
+            assign(entry->second, fmt::format("_level({0}, _levels{1}, _caseless{1}, {2}, {3})",
+                                              m_parameters[index], index, input.levels.size(),
+                                              std::lround(input.usual)));
+        }
+        return entry->second;
+    }
+
     std::vector<std::string> readInputs()
     {
         const auto owners = m_encoding.featureInputs();
@@ -117,14 +168,14 @@ private:
             if (input.isCategory()) {
                 const auto level = input.firstLevel() + feature -
                                    (std::ranges::find(owners, owners[feature]) - owners.begin());
-                const bool anyCase =
-                    std::ranges::count(input.levels, lowerCase(input.levels[level]), lowerCase) ==
-                    1;
-                value =
-                    fmt::format("_is({}, {}, {}, {:d})", name, literal(input.levels[level]),
-                                real(input.usual == static_cast<double>(level) ? 1 : 0), anyCase);
+                value = fmt::format("({} == {})", levelOf(owners[feature]), level);
             } else {
-                value = fmt::format("_given({}, {})", name, real(input.usual));
+                const auto style = m_encoding.style.columns.find(input.name());
+                value = fmt::format(
+                    "_given({}, {}, {})", name, real(input.usual),
+                    real(style != m_encoding.style.columns.end()
+                             ? std::max(style->second.codesBelow, missingValueCodes.back())
+                             : missingValueCodes.back()));
                 value = input.axis.logarithmic
                             ? fmt::format("_log({}, {})", value, real(input.least()))
                             : value;
@@ -164,6 +215,7 @@ private:
                            const std::string& x)
     {
         const auto [breaks, pieces] = piecewiseForm(layer, input, sum);
+        m_usesSplines = true;
         m_arrays += phrase(m_dialect.array, "_breaks" + name, listed(breaks)) +
                     phrase(m_dialect.array, "_pieces" + name, listed(pieces.values));
         auto text = fmt::format("_spline({0}, _breaks{1}, {2}, _pieces{1}, {3})", x, name,
@@ -195,9 +247,11 @@ private:
     const Dialect& m_dialect;
     std::vector<std::string> m_parameters;
     std::map<std::string, std::string> m_functionNames;
+    std::map<int, std::string> m_levels;
     std::string m_functions;
     std::string m_arrays;
     std::string m_body;
+    bool m_usesSplines = false;
     bool m_usesSilu = false;
 };
 

@@ -12,6 +12,32 @@ bool isOutside(const ColumnCoding& input, double value)
     return !std::isnan(value) && !input.range.contains(value);
 }
 
+std::string headerOf(const Encoding& encoding, const std::vector<const Column*>& kept)
+{
+    std::vector<std::string> names;
+    for (const auto& target : encoding.targets) {
+        names.push_back(encoding.targets.size() > 1 ? "prediction_" + target.name() : "prediction");
+    }
+    names.insert(names.end(), {"outside_training_range", "has_gaps", "line"});
+    for (const auto* column : kept) {
+        auto name = column->name;
+        while (std::ranges::count(names, name) != 0) {
+            name += "_input";
+        }
+        names.push_back(name);
+    }
+    std::ranges::transform(names, names.begin(), csvCell);
+    return fmt::format("{}\n", fmt::join(names, ","));
+}
+
+std::string cellOf(const Column& column, int row)
+{
+    if (!column.cells.empty()) {
+        return column.cells[row];
+    }
+    return std::isnan(column.values[row]) ? "" : fmt::to_string(column.values[row]);
+}
+
 } // namespace
 
 WhatIf whatIf(const TablePredictor& model, const std::vector<double>& values)
@@ -40,17 +66,18 @@ WhatIf whatIf(const TablePredictor& model, const std::vector<double>& values)
     return result;
 }
 
-std::string predictionsCsv(const TablePredictor& model, const Table& table,
-                           const Progress& progress)
+Predictions predictFor(const TablePredictor& model, const PredictionRequest& request,
+                       const Progress& progress)
 {
     const auto& encoding = model.encoding();
+    const auto table = model.readOther(
+        {request.source, request.settings, RowsWanted::Every, !request.keep.empty()});
     const CodedColumns inputs(table, encoding.inputs);
-    std::string csv;
-    for (const auto& target : encoding.targets) {
-        csv += csvCell(encoding.targets.size() > 1 ? "prediction_" + target.name() : "prediction") +
-               ',';
+    std::vector<const Column*> kept;
+    for (const int index : table.indicesOf(request.keep)) {
+        kept.push_back(&table.columns[index]);
     }
-    csv += "outside_training_range,has_gaps\n";
+    auto csv = headerOf(encoding, kept);
     forChunks(allIndices(table.rows()), [&](std::span<const int> rows) {
         progress.report("Predicting", 1.0 * rows.front() / table.rows());
         const auto values = inputs.values(rows);
@@ -68,10 +95,16 @@ std::string predictionsCsv(const TablePredictor& model, const Table& table,
                 outside = outside || isOutside(encoding.inputs[i], values(r, i));
                 gaps = gaps || std::isnan(values(r, i));
             }
-            csv += fmt::format("{:d},{:d}\n", outside, gaps);
+            csv += fmt::format("{:d},{:d},{}", outside, gaps, table.lines[rows[r]]);
+            for (const auto* column : kept) {
+                csv += ',' + csvCell(cellOf(*column, rows[r]));
+            }
+            csv += '\n';
         }
     });
-    return csv;
+    auto notes = table.notes;
+    std::ranges::copy(inputs.notesOnUnknownLabels(), std::back_inserter(notes));
+    return {std::move(csv), std::move(notes)};
 }
 
 } // namespace vitrine

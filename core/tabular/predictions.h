@@ -13,9 +13,20 @@ struct WhatIf {
 
 WhatIf whatIf(const TablePredictor& model, const std::vector<double>& values);
 
-/// One line for each row of the table: its predictions, then whether any input lay outside the
-/// training range or was missing.
-std::string predictionsCsv(const TablePredictor& model, const Table& table,
-                           const Progress& progress = {});
+struct PredictionRequest {
+    std::string source;
+    SettingValues settings = {};        ///< of fileSettings(), where this file needs its own
+    std::vector<std::string> keep = {}; ///< columns to copy beside the predictions
+};
+
+struct Predictions {
+    /// A line for each row of the table: its predictions, whether any input lay outside the
+    /// training range or was missing, the row's line in its file, and the kept columns.
+    std::string csv;
+    std::vector<std::string> notes;
+};
+
+Predictions predictFor(const TablePredictor& model, const PredictionRequest& request,
+                       const Progress& progress = {});
 
 } // namespace vitrine

@@ -292,14 +292,15 @@ Scores TableModel::scores() const
     return figures;
 }
 
-Table TableModel::readOther(const std::string& source) const
+Table TableModel::readOther(OtherTable other) const
 {
-    return readTableFor(encoding(), source, settings(), source == setup().data.source);
+    other.isOwn = other.source == setup().data.source;
+    return readTableFor(encoding(), other, settings());
 }
 
 Scores TableModel::scoresOn(const DataSpec& other) const
 {
-    const auto table = readOther(other.source);
+    const auto table = readOther({other.source});
     const auto rows = rowsWithTargets(table, encoding());
     const auto [predicted, actual] = predictedAndActual(table, rows);
     auto figures = scoresOf("test", encoding(), predicted, actual);

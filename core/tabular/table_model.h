@@ -31,7 +31,7 @@ public:
     const Encoding& encoding() const override { return m_source.encoding(); }
     Matrix outputs(const Matrix& features) const override;
     const TableData& data() const override { return m_source.data(); }
-    Table readOther(const std::string& source) const override;
+    Table readOther(OtherTable other) const override;
 
 protected:
     enum class Optimiser { Adam, Lbfgs, LeastSquares, Automatic };

@@ -18,7 +18,7 @@ public:
     /// Throws if the table is missing or has changed.
     virtual const TableData& data() const = 0;
     /// Another table, read the way that the run's own was.
-    virtual Table readOther(const std::string& source) const = 0;
+    virtual Table readOther(OtherTable other) const = 0;
 };
 
 } // namespace vitrine

@@ -34,9 +34,9 @@ const TableData& TableSource::data() const
                         source);
         }
 
-        auto data = TableData::load(m_setup.data.source, m_setup.settings, m_setup.seed, m_fold);
-        if (data->fingerprint() != m_fingerprint ||
-            data->encoding().featureInputs() != m_encoding.featureInputs()) {
+        auto data = TableData::load(m_setup.data.source, m_setup.settings, m_setup.seed, m_fold,
+                                    &m_encoding);
+        if (data->fingerprint() != m_fingerprint) {
             throw Error("The table in {} is not the one that this run was trained on. Name the "
                         "original with --data or File › Locate data, or train a new run.",
                         m_setup.data.source);

@@ -1,7 +1,7 @@
 #include "core/kan/commands.h"
 #include "core/kan/picture.h"
 #include "core/tabular/code_export.h"
-#include "core/tabular/table_predictor.h"
+#include "core/tabular/predictions.h"
 #include "core/training/run.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
@@ -41,6 +41,11 @@ Matrix awkwardRows()
     return rows;
 }
 
+std::string mainOf(const std::string& statements)
+{
+    return "#include <stdio.h>\nint main(void) {" + statements + "}\n";
+}
+
 std::string callsTo(const Encoding& encoding, Language language)
 {
     const bool c = language == Language::C;
@@ -71,18 +76,17 @@ std::string callsTo(const Encoding& encoding, Language language)
                                  encoding.classifies() ? "%s" : "%.17g", arguments);
         }
     }
-    return c ? "#include <stdio.h>\nint main(void) {" + calls + "}\n" : calls;
+    return c ? mainOf(calls) : calls;
 }
 
 } // namespace
 
 class CodeExportTest : public Suite {
     Q_OBJECT
-    QStringList resultsOf(const Run& run, Language language)
+    QStringList resultsOf(const Run& run, Language language, const std::string& calls)
     {
         const auto& encoding = run.facet<TablePredictor>().encoding();
-        const auto source = exportCode(run.facet<KanModel>().network(), encoding, language) +
-                            callsTo(encoding, language);
+        const auto source = exportCode(run.facet<KanModel>().network(), encoding, language) + calls;
         write(language == Language::C ? "model.c" : "model.py", source);
         const auto outcome = runProgram(
             path(""), "sh",
@@ -93,6 +97,50 @@ class CodeExportTest : public Suite {
     }
 
 private slots:
+    void exportedCodeReadsCellsAsPredictDoes()
+    {
+        const std::vector<std::string> levels{"East", "Zürich", "Aa",     "AA",
+                                              "3",    "TRUE",   "Москва", "None"};
+        const auto table =
+            write("sites.csv", csvOf("site,x,y", 400, [&](int r, const Uniform& u) {
+                      const double x = u();
+                      return fmt::format("{},{},{}", levels[r % 8], x, r % 8 * 3 + x);
+                  }));
+        Run run({"kan", dataAt(table), {{"hidden", "1"}}});
+        run.apply(Train{10});
+        const std::vector<std::string> cells{
+            " East", "EAST \t", "east\u00a0", "Zu\u0308rich", "ZÜRICH", "Aa",   "AA",
+            "aa",    "3.0",     " 03",        "True",         "МОСКВА", "none", "NA",
+            " ? ",   "",        "West",       "Eas",          "Easter"};
+        std::string rows = "site,x\n";
+        std::string python;
+        std::string c;
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            const double x = i % 4 == 3 ? -9999 : 0.25;
+            rows += fmt::format("\"{}\",{}\n", cells[i], x);
+            python += fmt::format("print(predict('{}', {}))\n", cells[i], x);
+            c += fmt::format(R"(printf("%.17g\n", predict("{}", {}));)", cells[i], x);
+        }
+        rows += "3,0\nTRUE,0\n";
+        python += "print(predict(3.0, 0))\nprint(predict(True, 0))\n";
+        c += R"(printf("%.17g\n%.17g\n", predict("3", 0), predict("true", 0));)";
+        const auto expected =
+            asQString(predictFor(run.facet<TablePredictor>(), {write("new.csv", rows)}).csv)
+                .trimmed()
+                .split('\n')
+                .mid(1);
+        VERIFY_AT_MOST(std::abs(expected[4].section(',', 0, 0).toDouble() - 3.25), 0.05);
+        for (const auto& found :
+             {resultsOf(run, Language::Python, python), resultsOf(run, Language::C, mainOf(c))}) {
+            QVERIFY2(found.size() == expected.size(), qPrintable(found.front()));
+            for (int i = 0; i < found.size(); ++i) {
+                VERIFY_AT_MOST(
+                    std::abs(found[i].toDouble() - expected[i].section(',', 0, 0).toDouble()),
+                    1e-9);
+            }
+        }
+    }
+
     void exportedCodeEqualsPredictAfterAnyEdits()
     {
         const auto data = dataAt(write("plants.csv", plantsCsv()));
@@ -119,7 +167,7 @@ private slots:
             const auto expected =
                 encoding.predictions(model.outputs(encoding.features(awkwardRows()))).values;
             for (const auto language : {Language::Python, Language::C}) {
-                const auto found = resultsOf(run, language);
+                const auto found = resultsOf(run, language, callsTo(encoding, language));
                 QVERIFY2(found.size() == std::ssize(expected), qPrintable(found.front()));
                 for (int i = 0; i < found.size(); ++i) {
                     if (encoding.classifies()) {

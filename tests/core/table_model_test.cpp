@@ -166,20 +166,21 @@ private slots:
         const auto both =
             trained(on(plantsCsv(), {{"target", "height; mass"}, {"inputs", "2; soil; lambda"}}));
         const auto& model = both.facet<TablePredictor>();
-        const auto csv = predictionsCsv(
-            model, model.readOther(write(
-                       "new.csv", "LAMBDA;extra;soil;light (lux)\n1,0;x;clay;100\n;x;moon;1e9\n")));
+        const auto csv =
+            predictFor(
+                model,
+                {write("new.csv", "LAMBDA;extra;soil;light (lux)\n1,0;x;clay;100\n;x;moon;1e9\n")})
+                .csv;
         const auto lines = asQString(csv).split('\n');
-        QCOMPARE(lines[0], "prediction_height,prediction_mass,outside_training_range,has_gaps");
+        QCOMPARE(lines[0],
+                 "prediction_height,prediction_mass,outside_training_range,has_gaps,line");
         VERIFY_AT_MOST(std::abs(lines[1].section(',', 0, 0).toDouble() - (11 + std::log(100))),
                        0.1);
         VERIFY_AT_MOST(std::abs(lines[1].section(',', 1, 1).toDouble() - 2), 0.05);
-        QVERIFY(lines[1].endsWith(",0,0") && lines[2].endsWith(",1,1"));
-        VERIFY_CONTAINS(errorOf([&] {
-                            predictionsCsv(
-                                model, model.readOther(write("few.csv", "lambda,soil\n1,clay\n")));
-                        }),
-                        "light (lux)");
+        QVERIFY(lines[1].endsWith(",0,0,2") && lines[2].endsWith(",1,1,3"));
+        VERIFY_CONTAINS(
+            errorOf([&] { predictFor(model, {write("few.csv", "lambda,soil\n1,clay\n")}); }),
+            "light (lux)");
         VERIFY_AT_MOST(
             0.9, score(trained(on(plantsCsv(), {{"inputs", "2; soil; lambda"}})), "test_accuracy"));
     }

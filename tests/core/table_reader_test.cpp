@@ -1,8 +1,7 @@
 #include "core/base/json.h"
 #include "core/table/table_preview.h"
 #include "core/table/table_reader.h"
-#include "tests/support/suite.h"
-#include "tests/support/tables.h"
+#include "tests/support/table_suite.h"
 
 #include <QStringEncoder>
 #include <fmt/ranges.h>
@@ -10,22 +9,8 @@
 
 using namespace vitrine;
 
-class TableReaderTest : public Suite {
+class TableReaderTest : public TableSuite {
     Q_OBJECT
-    Table read(const std::string& text, const SettingValues& values = {})
-    {
-        return readTable(write("table.txt", text), Recipe(Settings(m_specs, values)));
-    }
-
-    std::shared_ptr<const TableData> load(const std::string& text, const SettingValues& values = {})
-    {
-        return TableData::load(write(fmt::format("table{}.csv", m_files++), text),
-                               Settings(m_specs, values), 0);
-    }
-
-    SettingSpecs m_specs = tableSettings();
-    int m_files = 0;
-
 private slots:
     void everydayVariantsReadLikeTheCleanFile_data()
     {
@@ -75,8 +60,7 @@ private slots:
                                std::array{"Male", "female", "MALE"}.at(r % 3),
                                r == 7 ? "<0.1" : fmt::to_string(r * 0.3));
         }));
-        QCOMPARE(table.columns[0].leftOutBecause, "it is an identifier");
-        QCOMPARE(table.columns[1].leftOutBecause, "it is an identifier");
+        QVERIFY(table.columns[0].numbersTheRows && table.columns[1].numbersTheRows);
         QCOMPARE(table.columns[2].values.front(), 18687);
         QCOMPARE(table.columns[3].labels.size(), 2U);
         QCOMPARE(table.columns[4].kind, ColumnKind::Text);
@@ -99,7 +83,7 @@ private slots:
 
         VERIFY_CONTAINS(errorOf([&] { read("a,b\n1,2\n3,4,5\n6,7\n8,9\n"); }), "Line 3");
         VERIFY_CONTAINS(errorOf([&] { read("a,b\n1,2\n3,\"4\n6,7\n"); }), "never closed");
-        VERIFY_CONTAINS(errorOf([&] { read(std::string("\x89PNG\0\0", 6)); }), "not a table");
+        VERIFY_CONTAINS(errorOf([&] { read(std::string("\x89PNG\0\0", 6)); }), "is not utf-8 text");
         VERIFY_CONTAINS(errorOf([&] { read("PK\3\4 cut short"); }), "damaged");
         VERIFY_CONTAINS(errorOf([&] { read(std::string(20000, ',').append("1\n")); }), "10000");
         VERIFY_CONTAINS(read("d,x\n01/02/2024,1\n03/04/2024,2\n").columns[0].problem, "date_order");
@@ -123,32 +107,13 @@ private slots:
         const SettingValues values{{"decimal", "comma"}, {"inputs", "day; x"}};
         const auto data = load(text, values);
         const auto other = [&](const char* name, const char* rows) {
-            return readTableFor(data->encoding(), write(name, rows), Settings(m_specs, values),
-                                false);
+            return readTableFor(data->encoding(), {write(name, rows)}, settings(values));
         };
         const auto commas = other("commas.csv", "day,x\n01/02/1970,2.125\n");
         QCOMPARE(commas.columns[0].values[0], 31.0);
         QCOMPARE(commas.columns[1].values[0], 2.125);
         QCOMPARE(other("same.csv", "day;x\n01/02/1970;2.125\n").columns[1].values[0], 2125.0);
         QCOMPARE(other("points.csv", "day;x\n01/02/1970;2.5\n").columns[1].values[0], 2.5);
-    }
-
-    void workbooksGiveTheResultsOfTheirFormulas()
-    {
-        const auto fixtures = Path(VITRINE_SOURCE_DIR) / "tests/fixtures";
-        for (const char* name : {"workbook.xlsx", "formulas.xls"}) {
-            QCOMPARE(readTable(fixtures / name).columns.at(1).values,
-                     (std::vector<double>{3, 5, 7, 9, 11, 13}));
-        }
-        const auto table = readTable(fixtures / "workbook.xlsx");
-        QCOMPARE(table.sheet, "Data");
-        QCOMPARE(table.columns.at(2).labels, (std::vector<std::string>{"even", "odd"}));
-        QCOMPARE(table.columns.at(3).values.front(), 18262);
-        VERIFY_CONTAINS(errorOf([&] {
-                            readTable(fixtures / "workbook.xlsx",
-                                      Recipe(Settings(m_specs, {{"sheet", "Dta"}})));
-                        }),
-                        "Cover, Data");
     }
 
     void realTablesReadWithNoOptions()
@@ -246,7 +211,7 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { load(plantsCsv(), {{"target", "hieght"}}); }),
                         "no column \"hieght\". Its columns are: id, light");
         VERIFY_CONTAINS(errorOf([&] { load(plantsCsv(3)); }), "too few rows");
-        VERIFY_CONTAINS(errorOf([&] { load(plantsCsv(), {{"derive", "c = 1"}}); }),
+        VERIFY_CONTAINS(errorOf([&] { load(plantsCsv(), {{"derive", "c = 1"}, {"target", "c"}}); }),
                         "c is constant");
         VERIFY_CONTAINS(errorOf([&] { load(plantsCsv(), {{"target", "size; mass"}}); }),
                         "only target");

@@ -24,6 +24,11 @@ std::string csvOf(const std::string& header, int rows,
     return text;
 }
 
+std::string fixture(const std::string& name)
+{
+    return VITRINE_SOURCE_DIR "/tests/fixtures/" + name;
+}
+
 std::string plantsCsv(int rows)
 {
     return csvOf(

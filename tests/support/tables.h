@@ -15,6 +15,9 @@ using Uniform = std::function<double()>;
 std::string csvOf(const std::string& header, int rows,
                   const std::function<std::string(int, const Uniform&)>& row);
 
+/// A file under tests/fixtures.
+std::string fixture(const std::string& name);
+
 /// Plants with a number, a category that has awkward names, a column that spans decades, gaps, an
 /// identifier, two numeric targets and a class.
 std::string plantsCsv(int rows = 240);

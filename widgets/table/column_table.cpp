@@ -109,7 +109,11 @@ void ColumnTable::setColumns(std::vector<ColumnPreview> columns)
         cell(Kind, qt(std::string(nameOf(column.kind))), Qt::ItemIsEditable,
              "Double-click to change its kind.");
         cell(Missing, column.missing > 0 ? countText(column.missing) : "", {}, {});
-        cell(Values, qt(column.summary), {}, qt(column.summary));
+        const auto values =
+            qt(column.unit.empty()               ? column.summary
+               : column.kind == ColumnKind::Date ? column.summary + ", as " + column.unit
+                                                 : column.summary + ' ' + column.unit);
+        cell(Values, values, {}, values);
         cell(Distribution, {}, {}, {});
     }
 }

@@ -8,7 +8,8 @@ namespace vitrine {
 
 TableSetupView::TableSetupView(const SettingSpecs& specs, const QString& title,
                                const QString& formula)
-    : m_columns(new ColumnTable), m_form(new SettingsForm(specs, SettingsForm::Subject::Data)),
+    : m_columns(new ColumnTable), m_lines(new LinePicker), m_middle(new QStackedWidget),
+      m_encodings(encodingButtons()), m_form(new SettingsForm(specs, SettingsForm::Subject::Data)),
       m_plan(named(plainLabel(), "Plan")), m_notes(named(mutedLabel(), "Notes")),
       m_starters(row({}))
 {
@@ -18,18 +19,57 @@ TableSetupView::TableSetupView(const SettingSpecs& specs, const QString& title,
     auto* side = scrolling(panel(column({headingLabel("Reading and splitting"), m_form,
                                          headingLabel("Notes"), m_notes, Cell::space()})));
     side->setFixedWidth(24 * em(this));
-    auto* main = column(
-        {heading,
-         typed,
-         mutedLabel(
-             "Tick what to predict and what from. Double-click a name or a kind to change it."),
-         {m_columns, 1},
-         row({{m_plan, 1}, m_starters})});
+    auto* showLines = button("Show the lines",
+                             "See the file as it is, and point out the header and the first row.");
+    m_middle->addWidget(panel(flush(column(
+        {row({{mutedLabel("Tick what to predict and what from. Double-click a name or a kind to "
+                          "change it."),
+               1},
+              showLines}),
+         {m_columns, 1}}))));
+    m_middle->addWidget(m_lines);
+    auto* main =
+        column({heading, typed, {m_middle, 1}, row({{m_plan, 1}, m_starters}), m_encodings});
     setLayout(row({{main, 1}, side}));
     typed->setVisible(!formula.isEmpty());
+    showLines->setVisible(formula.isEmpty());
+    m_encodings->hide();
+    connect(showLines, &QPushButton::clicked, this, &TableSetupView::linesRequested);
+    connect(m_lines, &LinePicker::picked, this, &TableSetupView::linesPicked);
+    connect(m_lines, &LinePicker::cancelled, this, [this] { m_middle->setCurrentIndex(0); });
     connect(typed, &QLineEdit::editingFinished, this,
             [this, typed] { emit formulaChanged(typed->text()); });
     connect(m_form, &SettingsForm::changeRequested, this, &TableSetupView::settingChangeRequested);
+}
+
+QWidget* TableSetupView::encodingButtons()
+{
+    auto* buttons = flush(row({plainLabel("Read it as")}));
+    for (const auto& [title, encoding] : {std::pair("Western European", "windows-1252"),
+                                          {"Central European", "windows-1250"},
+                                          {"Cyrillic", "windows-1251"},
+                                          {"Mac Roman", "macintosh"},
+                                          {"Japanese", "shift_jis"},
+                                          {"Chinese", "gb18030"},
+                                          {"UTF-16", "utf-16le"}}) {
+        auto* choice = button(title, QString("Set the encoding to ") + encoding + '.');
+        connect(choice, &QPushButton::clicked, this,
+                [this, name = encoding] { emit settingChangeRequested("encoding", name); });
+        buttons->addWidget(choice);
+    }
+    buttons->addStretch();
+    return panel(buttons);
+}
+
+void TableSetupView::offerEncodings()
+{
+    m_encodings->show();
+}
+
+void TableSetupView::showLines(const std::vector<std::string>& lines, int headerLine, int firstLine)
+{
+    m_lines->setLines(lines, headerLine, firstLine);
+    m_middle->setCurrentWidget(m_lines);
 }
 
 QPushButton* TableSetupView::addStarter(const QString& text, const QString& tooltip)
@@ -60,6 +100,9 @@ void TableSetupView::setPreview(const TablePreview& preview, const SettingValues
         m_columns->setColumns(preview.columns);
     }
     m_form->setValues(values);
+    m_middle->setCurrentIndex(0);
+    // A wrong guess may read without an error, so the choice stays until the text is UTF-8.
+    m_encodings->setVisible(values.at("encoding") != "utf-8");
     m_plan->setForegroundRole(preview.problem.empty() ? QPalette::WindowText
                                                       : QPalette::BrightText);
     m_plan->setText(qt(preview.plan + preview.problem));

@@ -2,9 +2,11 @@
 
 #include "widgets/run/settings_form.h"
 #include "widgets/table/column_table.h"
+#include "widgets/table/line_picker.h"
 
 #include <QLineEdit>
 #include <QPushButton>
+#include <QStackedWidget>
 
 namespace vitrine {
 
@@ -19,17 +21,28 @@ public:
     QPushButton* addStarter(const QString& text, const QString& tooltip);
     void setPreview(const TablePreview& preview, const SettingValues& values);
     void setWorking();
+    /// Puts the usual encodings beside a problem with the file's own.
+    void offerEncodings();
+    /// Shows the file's lines in place of the columns, until the next preview.
+    void showLines(const std::vector<std::string>& lines, int headerLine, int firstLine);
 
     ColumnTable& columns() const { return *m_columns; }
 
 signals:
     void settingChangeRequested(const std::string& key, const std::string& value);
     void formulaChanged(const QString& formula);
+    void linesRequested();
+    /// `headerLine` is 0 if the table has no header.
+    void linesPicked(int headerLine, int firstLine);
 
 private:
+    QWidget* encodingButtons();
     void enableStarters(bool enabled);
 
     ColumnTable* m_columns;
+    LinePicker* m_lines;
+    QStackedWidget* m_middle;
+    QWidget* m_encodings;
     SettingsForm* m_form;
     QLabel* m_plan;
     QLabel* m_notes;

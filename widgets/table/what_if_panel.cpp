@@ -70,7 +70,10 @@ QLayout* WhatIfPanel::numberEditor(const ColumnCoding& input, int index)
     connect(field, &QLineEdit::editingFinished, this, [this, field, change, index] {
         change(parseNumber(trimmed(field->text().toStdString())).value_or(m_values[index]));
     });
-    return column({row({{plainLabel(name), 1}, field}), slider});
+    return column(
+        {row({{plainLabel(input.unit.empty() ? name : name + " (" + qt(input.unit) + ')'), 1},
+              field}),
+         slider});
 }
 
 QLayout* WhatIfPanel::categoryEditor(const ColumnCoding& input, int index)
