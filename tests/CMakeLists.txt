@@ -16,11 +16,11 @@ target_precompile_headers(test_support PRIVATE
 
 # For the suites that handle tensors themselves. LibTorch's headers must come before Qt's.
 add_library(tensor_tests STATIC support/tensor_checks.cpp)
-target_link_libraries(tensor_tests PUBLIC test_support vitrine_torch hwy::hwy)
-target_compile_definitions(tensor_tests PUBLIC $<TARGET_PROPERTY:vitrine_kernels,COMPILE_DEFINITIONS>)
+target_link_libraries(tensor_tests PUBLIC test_support vitrine_torch vitrine_simd)
 target_precompile_headers(tensor_tests PRIVATE <ATen/ATen.h> <QTest> <nlohmann/json.hpp>)
 
-file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
+    app/*_test.cpp core/*_test.cpp widgets/*_test.cpp)
 foreach(source ${suites})
     cmake_path(GET source STEM name)
     file(STRINGS ${source} uses_tensors REGEX "support/tensor_checks.h")

@@ -3,6 +3,7 @@
 #include "app/window/main_window.h"
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
+#include "core/catalogue/presets.h"
 #include "core/numeric/statistics.h"
 
 #include <QApplication>
@@ -94,7 +95,7 @@ double delayWithMillionPoints(const RunSpec& spec, Device device)
     const Stage stage(spec, device);
     PlotSeries series{{}, evenlySpaced({0, count}, count), std::vector<double>(count)};
     auto random = randomFor(0, Stream::Data);
-    std::ranges::generate(series.y, [&] { return std::normal_distribution()(random); });
+    std::ranges::generate(series.y, [&] { return randomNormal(random); });
     const PlotContent content{"x", "y", {series}};
     auto* plot = new Plot("Many points");
     stage.page().addInspector("Points", plot);
@@ -111,7 +112,7 @@ void addTraining(BenchJobs& jobs, const RunSpec& spec, std::int64_t steps, Devic
 {
     jobs.push_back({fmt::format("window/train/{}/headless", spec.preset), [=] {
                         return Trial{[=] {
-                            Run run(spec, device);
+                            Run run(catalogue(), spec, device);
                             return timed([&] { run.apply(Train{steps}); }).run();
                         }};
                     }});

@@ -2,6 +2,7 @@
 #include "app/cli/subcommands.h"
 #include "core/alignment/aligned_items.h"
 #include "core/alignment/triplets.h"
+#include "core/catalogue/presets.h"
 
 namespace vitrine {
 
@@ -24,7 +25,7 @@ void alignCommand(const Arguments& arguments)
     if (arguments.measure) {
         spec.settings["split"] = "nothing";
     }
-    Run run(spec, arguments.device);
+    Run run(catalogue(), spec, arguments.device);
     printNotes(run.model().dataNotes());
     const auto before = run.model().scores();
     if (!arguments.measure) {

@@ -3,6 +3,7 @@
 #include "core/base/compute.h"
 #include "core/diffusion/generation.h"
 #include "core/formula/notation.h"
+#include "core/nn/device.h"
 
 #include <optional>
 #include <string>

@@ -4,6 +4,7 @@
 #include "app/io/download.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
+#include "core/catalogue/presets.h"
 #include "core/kan/kan_model.h"
 
 #include <QEventLoop>
@@ -110,7 +111,7 @@ DataSpec obtainData(const std::string& typed)
 
 Run openRun(const Arguments& arguments)
 {
-    return Run(arguments.run, arguments.device,
+    return Run(catalogue(), arguments.run, arguments.device,
                arguments.data.empty() ? "" : obtainData(arguments.data).source);
 }
 

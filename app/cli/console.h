@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "core/base/json.h"
-#include "core/training/run.h"
+#include "core/run/run.h"
+#include "core/storage/json.h"
 
 /// What the subcommands share: progress on standard error, results on standard output.
 namespace vitrine {

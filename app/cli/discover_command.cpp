@@ -4,7 +4,7 @@
 #include "app/cli/subcommands.h"
 
 #include "core/discovery/discovery.h"
-#include "core/training/run_file.h"
+#include "core/run/run_file.h"
 
 namespace vitrine {
 namespace {

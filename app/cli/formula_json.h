@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/json.h"
 #include "core/formula/expression.h"
-#include "core/table/encoding.h"
+#include "core/storage/json.h"
+#include "core/table_data/encoding.h"
 
 namespace vitrine {
 

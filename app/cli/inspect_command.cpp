@@ -1,11 +1,12 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
 #include "core/attention/checkpoint_blocks.h"
-#include "core/data/image_set.h"
+#include "core/catalogue/presets.h"
 #include "core/diffusion/checkpoint_import.h"
-#include "core/table/recipe.h"
-#include "core/table/table_preview.h"
-#include "core/training/run_file.h"
+#include "core/run/run_file.h"
+#include "core/sources/image_set.h"
+#include "core/table_data/table_preview.h"
+#include "core/table_reading/recipe.h"
 
 namespace vitrine {
 namespace {
@@ -37,7 +38,7 @@ Json describeImages(const ImageSet& set)
 Json describeCheckpoint(const Path& checkpoint)
 {
     if (!isBlockCheckpoint(checkpoint)) {
-        const auto imported = importCheckpoint(checkpoint);
+        const auto imported = importCheckpoint(catalogue(), checkpoint);
         printNotes({imported.account});
         return describeRun(*imported.run);
     }
@@ -72,7 +73,7 @@ Json describeTable(const TablePreview& preview)
 void inspectCommand(const Arguments& arguments)
 {
     if (isRunFile(arguments.data)) {
-        printResult(arguments, describeRun(Run(arguments.data, arguments.device)));
+        printResult(arguments, describeRun(Run(catalogue(), arguments.data, arguments.device)));
         return;
     }
     if (isTensorFile(arguments.data)) {

@@ -1,9 +1,9 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
 
-#include "core/kan/commands.h"
-#include "core/kan/curves_csv.h"
-#include "core/training/run_file.h"
+#include "core/kan_model/commands.h"
+#include "core/kan_model/curves_csv.h"
+#include "core/run/run_file.h"
 
 #include <iostream>
 

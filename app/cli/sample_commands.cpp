@@ -1,13 +1,15 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
 #include "app/io/sample_files.h"
+#include "core/catalogue/presets.h"
 #include "core/diffusion/checkpoint_import.h"
 
 namespace vitrine {
 
 void importCommand(const Arguments& arguments)
 {
-    const auto [run, averaged, account] = importCheckpoint(arguments.data, arguments.device);
+    const auto [run, averaged, account] =
+        importCheckpoint(catalogue(), arguments.data, arguments.device);
     run->save(arguments.out, Contents::WeightsOnly);
     printNotes({account});
     printResult(arguments, {{"out", arguments.out},

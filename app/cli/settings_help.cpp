@@ -1,7 +1,7 @@
 #include "app/cli/settings_help.h"
 
 #include "core/base/text.h"
-#include "core/training/presets.h"
+#include "core/catalogue/presets.h"
 
 namespace vitrine {
 namespace {
@@ -29,7 +29,7 @@ std::string settingsHelp()
 {
     std::string text = "Presets, with their defaults:\n";
     std::map<std::string, const SettingSpec*> specs;
-    for (const auto& preset : presets()) {
+    for (const auto& preset : catalogue().presets()) {
         const auto settings = preset.settings();
         std::string defaults;
         for (const auto& spec : settings.specs()) {

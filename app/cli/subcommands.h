@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "core/training/run.h"
+#include "core/run/run.h"
 
 /// docs/command-line.md describes these. Each throws an Error if it fails.
 namespace vitrine {

@@ -1,10 +1,11 @@
 #include "app/cli/console.h"
 #include "app/cli/formula_json.h"
 #include "app/cli/subcommands.h"
+#include "core/catalogue/presets.h"
 #include "core/kan/kan_model.h"
-#include "core/tabular/code_export.h"
-#include "core/tabular/model_formula.h"
-#include "core/tabular/predictions.h"
+#include "core/table_models/code_export.h"
+#include "core/table_models/model_formula.h"
+#include "core/table_models/predictions.h"
 
 namespace vitrine {
 namespace {
@@ -58,7 +59,7 @@ Json formulaJson(const Expression& expression, const std::vector<std::string>& c
 
 void predictCommand(const Arguments& arguments)
 {
-    const Run run(arguments.run, arguments.device);
+    const Run run(catalogue(), arguments.run, arguments.device);
     const auto [csv, notes] =
         predictFor(run.facet<TablePredictor>(),
                    {dataAt(arguments.data).source, settingsGiven(arguments), arguments.keep},

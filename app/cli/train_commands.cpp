@@ -4,7 +4,8 @@
 
 #include "app/io/recovery_file.h"
 #include "core/base/stopwatch.h"
-#include "core/training/run_file.h"
+#include "core/catalogue/presets.h"
+#include "core/run/run_file.h"
 
 namespace vitrine {
 namespace {
@@ -14,7 +15,8 @@ Run newRun(const Arguments& arguments)
     if (arguments.preset.empty() || arguments.data.empty()) {
         throw Error("train needs --preset and --data, or --resume. See vitrine train --help.");
     }
-    Run run(RunSpec{arguments.preset, obtainData(arguments.data), settingsGiven(arguments),
+    Run run(catalogue(),
+            RunSpec{arguments.preset, obtainData(arguments.data), settingsGiven(arguments),
                     arguments.seed.value_or(0)},
             arguments.device);
     printNotes(run.model().dataNotes());
@@ -151,7 +153,7 @@ void trainCommand(const Arguments& arguments)
 
 void evalCommand(const Arguments& arguments)
 {
-    const Run run(arguments.run, arguments.device);
+    const Run run(catalogue(), arguments.run, arguments.device);
     printResult(arguments, arguments.data.empty()
                                ? summaryOf(run)
                                : testFigures(run.model().scoresOn(obtainData(arguments.data))));

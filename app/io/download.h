@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/built_in_sets.h"
+#include "core/sources/built_in_sets.h"
 
 #include <QNetworkAccessManager>
 

@@ -2,7 +2,7 @@
 
 #include "app/io/deep_pictures.h"
 #include "core/base/error.h"
-#include "core/data/picture_folder.h"
+#include "core/sources/picture_folder.h"
 
 #include <QFile>
 #include <QImageReader>

@@ -1,7 +1,7 @@
 #include "app/io/recovery_file.h"
 
 #include "app/io/app_folder.h"
-#include "core/training/run_file.h"
+#include "core/run/run_file.h"
 
 #include <QDir>
 #include <QUuid>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/run.h"
+#include "core/run/run.h"
 
 #include <QLockFile>
 

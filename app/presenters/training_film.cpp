@@ -3,7 +3,7 @@
 #include "app/io/image_files.h"
 #include "app/window/canvas_export.h"
 #include "app/window/file_dialogs.h"
-#include "core/training/replay.h"
+#include "core/run/replay.h"
 #include "widgets/kan/network_view.h"
 
 #include <QTimer>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/training/worker.h"
+#include "core/run/worker.h"
 
 #include <QCoreApplication>
 #include <QPointer>

@@ -5,6 +5,7 @@
 #include "app/window/file_dialogs.h"
 #include "core/attention/block_runner.h"
 #include "core/attention/checkpoint_blocks.h"
+#include "core/catalogue/presets.h"
 #include "core/diffusion/checkpoint_import.h"
 #include "core/storage/safetensors.h"
 #include "widgets/attention/attention_view.h"
@@ -135,7 +136,7 @@ void openAsRun(Workspace& workspace, const Path& checkpoint)
     const auto account = std::make_shared<std::string>();
     auto& page = workspace.addRun(
         [checkpoint, account](Device device) {
-            auto imported = importCheckpoint(checkpoint, device);
+            auto imported = importCheckpoint(catalogue(), checkpoint, device);
             *account = imported.account;
             return std::move(imported.run);
         },

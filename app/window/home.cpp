@@ -6,8 +6,8 @@
 #include "app/window/file_dialogs.h"
 #include "app/window/judge_page.h"
 #include "app/window/table_page.h"
+#include "core/run/run_file.h"
 #include "core/storage/tensor_file.h"
-#include "core/training/run_file.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 

@@ -1,7 +1,7 @@
 #include "app/window/run_actions.h"
 
 #include "app/window/file_dialogs.h"
-#include "core/training/replay.h"
+#include "core/run/replay.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 

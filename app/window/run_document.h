@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/training/run.h"
-#include "core/training/worker.h"
+#include "core/run/run.h"
+#include "core/run/worker.h"
 
 #include <QObject>
 #include <QPointer>

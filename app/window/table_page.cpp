@@ -2,8 +2,8 @@
 
 #include "app/window/background.h"
 #include "app/window/discovery_page.h"
-#include "core/table/recipe.h"
-#include "core/table/text_file.h"
+#include "core/rows/text_file.h"
+#include "core/table_reading/recipe.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 

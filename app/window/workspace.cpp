@@ -4,6 +4,7 @@
 #include "app/window/autosave.h"
 #include "app/window/comparison_page.h"
 #include "app/window/file_dialogs.h"
+#include "core/catalogue/presets.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
@@ -48,7 +49,8 @@ void Workspace::addPage(QWidget* page, const QString& iconName, const QString& t
 
 RunPage& Workspace::newRun(const RunSpec& spec, const QString& title)
 {
-    return addRun([spec](Device device) { return std::make_unique<Run>(spec, device); }, title);
+    return addRun(
+        [spec](Device device) { return std::make_unique<Run>(catalogue(), spec, device); }, title);
 }
 
 RunPage& Workspace::openRun(const QString& path)
@@ -61,7 +63,7 @@ RunPage& Workspace::openRun(const QString& path)
         }
     }
     return addRun([name = Path(path.toStdString())](
-                      Device device) { return std::make_unique<Run>(name, device); },
+                      Device device) { return std::make_unique<Run>(catalogue(), name, device); },
                   file.completeBaseName(), file.absoluteFilePath());
 }
 
@@ -73,7 +75,7 @@ RunPage& Workspace::openBundled(const QString& resource)
             throw Error(Error::Cause::System,
                         "Cannot unpack the bundled model to a temporary file.");
         }
-        return std::make_unique<Run>(Path(copy->fileName().toStdString()), device);
+        return std::make_unique<Run>(catalogue(), Path(copy->fileName().toStdString()), device);
     };
     const auto name = QFileInfo(resource).baseName();
     auto& page = addRun(open, name.left(1).toUpper() + name.mid(1));
@@ -84,7 +86,7 @@ RunPage& Workspace::openBundled(const QString& resource)
 void Workspace::recover(const std::shared_ptr<RecoveryFile>& file)
 {
     const auto open = [path = file->path()](Device device) {
-        return std::make_unique<Run>(path, device);
+        return std::make_unique<Run>(catalogue(), path, device);
     };
     auto* document = &addRun(open, file->title(), {}, file).document();
     connect(document, &RunDocument::opened, document, &RunDocument::markUnsaved);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/alignment/features.h"
-#include "core/data/images.h"
+#include "core/sources/images.h"
 
 #include <array>
 #include <optional>

@@ -3,7 +3,7 @@
 #include "core/alignment/alignment_model.h"
 #include "core/alignment/judgement_book.h"
 #include "core/alignment/tuned_classifier.h"
-#include "core/training/common_settings.h"
+#include "core/run/common_settings.h"
 #include <set>
 
 namespace vitrine {
@@ -45,7 +45,7 @@ void readParts(AlignmentParts& parts, const ModelSetup& setup, const ItemRange& 
         settings.text("test").empty()
             ? TripletSplit::atRandom(all, settings.choice<TripletSplit::By>("split"), random)
             : TripletSplit{all, read(settings.text("test"))};
-    std::ranges::shuffle(parts.judgements.train, random);
+    shuffle(parts.judgements.train, random);
     if (!settings.text("test").empty()) {
         noteOverlap(parts);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/model.h"
+#include "core/run/model.h"
 
 /// A run of these kinds has a file of judgements as its data.
 namespace vitrine {

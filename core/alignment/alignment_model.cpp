@@ -125,7 +125,7 @@ StepResult AlignmentModel::trainStep(const StepPlace& place)
         pairSimilarities(representation().of(used.items), used.places) * m_logTemperature.exp();
     // Transposed, the softmax runs along whole rows of memory.
     const auto loss = -logits.t().contiguous().log_softmax(0)[0].mean();
-    auto total = loss + representation().strain() *
+    auto total = loss + representation().anchorPenalty() *
                             (settings().number("anchor") / static_cast<double>(train.size()));
     if (const auto other = m_parts.representation->otherLoss(settings(), place.step);
         other.defined()) {

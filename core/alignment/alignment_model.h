@@ -3,7 +3,7 @@
 #include "core/alignment/aligned_items.h"
 #include "core/alignment/representation.h"
 #include "core/nn/optimiser.h"
-#include "core/training/batches.h"
+#include "core/run/batches.h"
 
 namespace vitrine {
 
@@ -22,7 +22,7 @@ struct AlignmentParts {
 AlignmentParts savedParts(const ModelState& saved);
 
 /// Fits a representation so that, of three items, the kept pair has the largest dot product:
-/// loss = −log softmax(τ · (x_a·x_b, x_a·x_odd, x_b·x_odd))₀ + anchor · strain / judgements
+/// loss = −log softmax(τ · (x_a·x_b, x_a·x_odd, x_b·x_odd))₀ + anchor · penalty / judgements
 class AlignmentModel : public Model, public AlignedItems {
 public:
     AlignmentModel(ModelSetup setup, AlignmentParts parts, const ModelState* saved);

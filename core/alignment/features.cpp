@@ -3,12 +3,12 @@
 #include "core/base/error.h"
 #include "core/base/indices.h"
 #include "core/base/text.h"
+#include "core/rows/cells.h"
+#include "core/rows/rows.h"
+#include "core/rows/text_file.h"
 #include "core/storage/csv.h"
 #include "core/storage/npy.h"
-#include "core/table/cells.h"
-#include "core/table/rows.h"
-#include "core/table/table_reader.h"
-#include "core/table/text_file.h"
+#include "core/table_reading/table_reader.h"
 
 #include <cmath>
 

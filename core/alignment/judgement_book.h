@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/alignment/triplet_file.h"
-#include "core/data/image_set.h"
+#include "core/sources/image_set.h"
 
 namespace vitrine {
 

@@ -38,7 +38,7 @@ public:
     NamedTensors parameters() const override { return {{name, m_rows}}; }
     /// The noise in an item's gradient grows as the root of its number of judgements. Weights that
     /// grow alike suit any amount of data, where a fixed one would flatten a small set to zero.
-    Tensor strain() const override { return m_rows.square().sum(1).dot(m_firmness); }
+    Tensor anchorPenalty() const override { return m_rows.square().sum(1).dot(m_firmness); }
     bool hasOwnUnits() const override { return false; }
     void afterStep() override { m_rows.detach().relu_(); }
     void save(ModelState& state) const override { store(state.arrays, parameters()); }
@@ -80,7 +80,7 @@ public:
     int itemCount() const override { return static_cast<int>(m_features.size(0)); }
     NamedTensors parameters() const override { return {{name, m_change}}; }
     /// As a prior, this lets each entry vary by about 1 / √features.
-    Tensor strain() const override { return m_change.square().sum() * m_change.size(0); }
+    Tensor anchorPenalty() const override { return m_change.square().sum() * m_change.size(0); }
 
     void save(ModelState& state) const override
     {

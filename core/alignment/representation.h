@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/alignment/triplets.h"
-#include "core/data/image_set.h"
 #include "core/nn/weights.h"
-#include "core/training/model.h"
+#include "core/run/model.h"
+#include "core/sources/image_set.h"
 
 namespace vitrine {
 
@@ -21,7 +21,7 @@ public:
 
     virtual NamedTensors parameters() const = 0;
     /// How far the parameters have strayed from where they are held.
-    virtual Tensor strain() const = 0;
+    virtual Tensor anchorPenalty() const = 0;
     /// Whether similarities come in units of their own, so that the softmax needs a temperature.
     virtual bool hasOwnUnits() const { return true; }
     /// The loss of another task that it must stay good at, and its scores there.

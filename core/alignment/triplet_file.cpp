@@ -2,9 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/rows/cells.h"
+#include "core/rows/rows.h"
 #include "core/storage/npy.h"
-#include "core/table/cells.h"
-#include "core/table/rows.h"
 
 #include <cmath>
 

@@ -1,8 +1,7 @@
 #include "core/alignment/tuned_classifier.h"
 
-#include "core/training/presets.h"
-#include "core/training/run.h"
-#include "core/training/run_file.h"
+#include "core/run/run.h"
+#include "core/run/run_file.h"
 
 namespace vitrine {
 namespace {
@@ -16,7 +15,7 @@ RunState startingRun(const ModelSetup& setup)
         throw Error("Fine-tuning needs a classifier as model, or images to train one on.");
     }
     if (file.empty()) {
-        Run run(RunSpec{"conv-kan", {images}, {}, setup.seed}, setup.device);
+        Run run(*setup.catalogue, RunSpec{"conv-kan", {images}, {}, setup.seed}, setup.device);
         run.apply(Train());
         return run.state(Contents::WeightsOnly);
     }
@@ -30,11 +29,12 @@ RunState startingRun(const ModelSetup& setup)
     return state;
 }
 
-std::unique_ptr<ClassifierModel> classifierFrom(const RunSpec& spec, Device device,
+std::unique_ptr<ClassifierModel> classifierFrom(const RunSpec& spec, const ModelSetup& setup,
                                                 const std::optional<ModelState>& state)
 {
-    auto model =
-        state && spec.data.kind == DataKind::Images ? makeModelFor(spec, device, &*state) : nullptr;
+    auto model = state && spec.data.kind == DataKind::Images
+                     ? setup.catalogue->makeModel(spec, setup.device, &*state)
+                     : nullptr;
     if (dynamic_cast<ClassifierModel*>(model.get()) == nullptr) {
         throw Error("Fine-tuning needs an image classifier, and this is a {} run on {}.",
                     spec.preset, sourceTitle(spec.data.source));
@@ -49,15 +49,15 @@ TunedClassifier::TunedClassifier(const ModelSetup& setup, const ModelState* save
     if (saved == nullptr) {
         const auto run = startingRun(setup);
         m_spec = run.spec;
-        m_start = classifierFrom(m_spec, setup.device, run.model);
-        m_now = classifierFrom(m_spec, setup.device, run.model);
+        m_start = classifierFrom(m_spec, setup, run.model);
+        m_now = classifierFrom(m_spec, setup, run.model);
     } else {
         m_spec = specFromJson(saved->structure.at("classifier_spec"));
         if (const auto& images = setup.settings.text("images"); !images.empty()) {
             m_spec.data.source = images;
         }
-        m_start = classifierFrom(m_spec, setup.device, saved->nested("start"));
-        m_now = classifierFrom(m_spec, setup.device, saved->nested("classifier"));
+        m_start = classifierFrom(m_spec, setup, saved->nested("start"));
+        m_now = classifierFrom(m_spec, setup, saved->nested("classifier"));
     }
 }
 
@@ -71,7 +71,7 @@ Tensor TunedClassifier::atStart(std::span<const int> items) const
     return m_start->lastHidden(images()->items(items));
 }
 
-Tensor TunedClassifier::strain() const
+Tensor TunedClassifier::anchorPenalty() const
 {
     const auto flat = [](const ClassifierModel& model) {
         std::vector<Tensor> parts;

@@ -2,7 +2,7 @@
 
 #include "core/alignment/representation.h"
 #include "core/classifier/classifier_model.h"
-#include "core/training/run_spec.h"
+#include "core/run/run_spec.h"
 
 namespace vitrine {
 
@@ -19,7 +19,7 @@ public:
     int itemCount() const override { return images()->itemCount(); }
     const ImageSet* images() const override { return &m_now->images().set(); }
     NamedTensors parameters() const override { return m_now->parameters(); }
-    Tensor strain() const override;
+    Tensor anchorPenalty() const override;
     Tensor otherLoss(const Settings& settings, std::int64_t step) override;
     Scores otherScores() const override { return m_now->scores(); }
     void save(ModelState& state) const override;

@@ -2,7 +2,8 @@
 
 #include "core/attention/checkpoint_blocks.h"
 #include "core/attention/spatial_transformer.h"
-#include "core/data/data_spec.h"
+#include "core/nn/torch_file.h"
+#include "core/sources/data_spec.h"
 #include "core/storage/safetensors.h"
 
 #include <set>

@@ -2,7 +2,8 @@
 
 #include "core/attention/attention_picture.h"
 #include "core/base/compute.h"
-#include "core/data/images.h"
+#include "core/nn/device.h"
+#include "core/sources/images.h"
 #include "core/storage/array.h"
 #include "core/storage/files.h"
 

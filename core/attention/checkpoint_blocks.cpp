@@ -1,8 +1,8 @@
 #include "core/attention/checkpoint_blocks.h"
 
 #include "core/base/text.h"
+#include "core/nn/torch_file.h"
 #include "core/storage/safetensors.h"
-#include "core/storage/torch_file.h"
 
 #include <algorithm>
 

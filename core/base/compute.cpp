@@ -2,55 +2,52 @@
 
 #include "core/base/error.h"
 #include "core/base/interruption.h"
-#include "core/base/tensor_pool.h"
 
-#include <ATen/Context.h>
-#include <ATen/Parallel.h>
-
-#include <malloc.h>
+#include <omp.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 
 namespace vitrine {
 
-void prepareThread(int threads)
-{
-    // A training step frees and reallocates the same buffers. Keeping them in the heap spares the
-    // page faults of mapping them again.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 512 << 20);
-    mallopt(M_TOP_PAD, 64 << 20);
-    mallopt(M_MXFAST, 0); // or each large free() sweeps up all the small ones
-    installTensorPool();
-
-    at::init_num_threads();
-    if (threads > 0) {
-        at::set_num_threads(threads);
-    }
-    // Denormals slow convolution many times over, and flushing them is a per-thread mode.
-    parallelFor(threadCount(), 1, [](auto, auto) { at::Context::setFlushDenormal(true); });
-}
-
 int threadCount()
 {
-    return at::get_num_threads();
-}
-
-bool isAvailable(Device device)
-{
-    return device == Device::Cpu || at::hasCUDA();
+    return omp_get_max_threads();
 }
 
 void parallelFor(std::int64_t count, std::int64_t grain,
                  const std::function<void(std::int64_t, std::int64_t)>& body)
 {
+    if (count <= std::max<std::int64_t>(grain, 1) || threadCount() == 1 || omp_in_parallel() != 0) {
+        if (count > 0) {
+            stopIfInterrupted();
+            body(0, count);
+        }
+        return;
+    }
+    const auto dividedUp = [](std::int64_t a, std::int64_t b) { return (a + b - 1) / b; };
     const auto& mustStop = Interruptible::current();
-    at::parallel_for(0, count, grain, [&](std::int64_t begin, std::int64_t end) {
-        const Interruptible scope(mustStop);
-        stopIfInterrupted();
-        body(begin, end);
-    });
+    std::exception_ptr failure;
+#pragma omp parallel
+    {
+        const auto parts = std::min<std::int64_t>(
+            omp_get_num_threads(), dividedUp(count, std::max<std::int64_t>(grain, 1)));
+        const auto size = dividedUp(count, parts);
+        try {
+            const Interruptible scope(mustStop);
+            stopIfInterrupted();
+            if (const auto begin = omp_get_thread_num() * size; begin < count) {
+                body(begin, std::min(count, begin + size));
+            }
+        } catch (...) {
+#pragma omp critical
+            failure = std::current_exception();
+        }
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
 }
 
 void parallelParts(std::int64_t count, int parts,

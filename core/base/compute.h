@@ -5,13 +5,7 @@
 
 namespace vitrine {
 
-enum class Device { Cpu, Cuda };
-
-/// Readies the calling thread, and the pool under it, to compute. `threads` 0 means every core.
-void prepareThread(int threads = 0);
-
 int threadCount();
-bool isAvailable(Device device);
 
 /// Calls body(begin, end) on disjoint ranges that cover 0 .. count, none shorter than `grain`.
 void parallelFor(std::int64_t count, std::int64_t grain,

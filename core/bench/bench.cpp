@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
-#include "core/base/tensor_pool.h"
+#include "core/nn/tensor_pool.h"
 #include "core/numeric/statistics.h"
 
 #include <hwy/targets.h>

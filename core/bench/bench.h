@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/base/compute.h"
-#include "core/data/data_spec.h"
+#include "core/nn/device.h"
+#include "core/sources/data_spec.h"
 
 namespace vitrine {
 

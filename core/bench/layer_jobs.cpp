@@ -1,6 +1,6 @@
 #include "core/attention/spatial_transformer.h"
 #include "core/bench/bench.h"
-#include "core/kan/spline_layer.h"
+#include "core/kan_model/spline_layer.h"
 
 namespace vitrine {
 namespace {

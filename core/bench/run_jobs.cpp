@@ -1,12 +1,13 @@
 #include "core/bench/bench.h"
-#include "core/data/image_set.h"
+#include "core/catalogue/presets.h"
 #include "core/diffusion/generation.h"
 #include "core/discovery/discovery.h"
-#include "core/kan/commands.h"
 #include "core/kan/picture.h"
 #include "core/kan/snapping.h"
-#include "core/table/table_reader.h"
-#include "core/training/run.h"
+#include "core/kan_model/commands.h"
+#include "core/run/run.h"
+#include "core/sources/image_set.h"
+#include "core/table_reading/table_reader.h"
 
 namespace vitrine {
 namespace {
@@ -15,7 +16,7 @@ using SharedRun = std::shared_ptr<Run>;
 
 SharedRun trainedRun(const BenchSetup& setup, const char* preset)
 {
-    auto run = std::make_shared<Run>(RunSpec{preset, setup.images}, setup.device);
+    auto run = std::make_shared<Run>(catalogue(), RunSpec{preset, setup.images}, setup.device);
     run->apply(Plan{.epochs = 1});
     run->apply(Train());
     return run;
@@ -25,7 +26,7 @@ SharedRun trainedRun(const BenchSetup& setup, const char* preset)
 Trial training(const RunSpec& spec, Device device, Plan plan, double operations = 0)
 {
     return {[=] {
-                Run run(spec, device);
+                Run run(catalogue(), spec, device);
                 run.apply(plan);
                 run.apply(Train());
                 return run.record().seconds;
@@ -113,7 +114,7 @@ void addDiffusion(BenchJobs& jobs, const BenchSetup& setup)
          {std::tuple("reference", "diffusion-reference", 256, 361e6),
           {"compact", "diffusion", 32, 31.5e6}}) {
         const auto newRun = [setup, preset = preset] {
-            return std::make_shared<Run>(RunSpec{preset, setup.images}, setup.device);
+            return std::make_shared<Run>(catalogue(), RunSpec{preset, setup.images}, setup.device);
         };
         jobs.push_back({fmt::format("unet/{}/train-step/{}", name, batch),
                         [=, operations = 3 * perImage * batch] {
@@ -134,14 +135,13 @@ Path writeCsv(const Path& path, std::size_t bytes)
 {
     constexpr int columns = 12;
     auto random = randomFor(0, Stream::Data);
-    std::normal_distribution normal;
     std::ofstream file(path);
     auto line = fmt::format("x{},site\n", fmt::join(allIndices(columns), ",x"));
     for (std::size_t written = 0; written < bytes; written += line.size()) {
         file << line;
         line.clear();
         for (int c = 0; c < columns; ++c) {
-            fmt::format_to(std::back_inserter(line), "{:.5f},", c * normal(random));
+            fmt::format_to(std::back_inserter(line), "{:.5f},", c * randomNormal(random));
         }
         line += fmt::format("site {}\n", random() % 8);
     }

@@ -2,11 +2,11 @@
 
 #include "core/base/indices.h"
 #include "core/classifier/classifier_model.h"
-#include "core/kan/editor.h"
-#include "core/kan/kan_head.h"
-#include "core/kan/kan_settings.h"
-#include "core/kan/network_state.h"
-#include "core/training/common_settings.h"
+#include "core/kan_model/editor.h"
+#include "core/kan_model/kan_head.h"
+#include "core/kan_model/kan_settings.h"
+#include "core/kan_model/network_state.h"
+#include "core/run/common_settings.h"
 
 namespace vitrine {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "core/classifier/image_classifier.h"
 #include "core/classifier/stem.h"
-#include "core/data/image_source.h"
 #include "core/nn/head.h"
 #include "core/nn/optimiser.h"
-#include "core/training/batches.h"
+#include "core/run/batches.h"
+#include "core/sources/image_source.h"
 
 namespace vitrine {
 

@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "core/classifier/pooled_convolution_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/nn/float_simd_inl.h"
+#include "core/simd/float_simd_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {

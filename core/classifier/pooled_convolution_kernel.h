@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/images.h"
+#include "core/sources/images.h"
 
 /// relu(maxPool2x2(convolve(pixels / 255))) in one pass over bytes, one image to a SIMD lane.
 /// With so few channels, lanes over the batch are the only ones that stay full.

@@ -1,8 +1,8 @@
 #include "core/diffusion/checkpoint_import.h"
 
 #include "core/attention/checkpoint_blocks.h"
-#include "core/data/image_source.h"
 #include "core/diffusion/weight_sets.h"
+#include "core/sources/image_source.h"
 
 namespace vitrine {
 namespace {
@@ -118,7 +118,7 @@ std::string accountOf(const TorchFile& file, const Choice& choice)
 
 } // namespace
 
-ImportedRun importCheckpoint(const Path& path, Device device)
+ImportedRun importCheckpoint(const Catalogue& catalogue, const Path& path, Device device)
 {
     if (isBlockCheckpoint(path)) {
         throw Error("{} is not a diffusion_mnist checkpoint, which torch.save writes. If it is "
@@ -134,7 +134,7 @@ ImportedRun importCheckpoint(const Path& path, Device device)
                         file.names().front());
         }
         const auto choice = chooseAmong(file, sets);
-        auto run = std::make_unique<Run>(stateOf(file, choice), device, "Imported");
+        auto run = std::make_unique<Run>(catalogue, stateOf(file, choice), device, "Imported");
         requireAllKnown(file, sets, choice, run->state(Contents::WeightsOnly).model.arrays);
         return {std::move(run), choice.taken.averaged, accountOf(file, choice)};
     } catch (const Error& error) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/run.h"
+#include "core/run/run.h"
 
 namespace vitrine {
 
@@ -13,6 +13,7 @@ struct ImportedRun {
 
 /// A diffusion-reference run with the weights that diffusion_mnist's training saved: the averaged
 /// ones, if there are any. Throws if their state dict has a tensor that the U-Net has not.
-ImportedRun importCheckpoint(const Path& path, Device device = Device::Cpu);
+ImportedRun importCheckpoint(const Catalogue& catalogue, const Path& path,
+                             Device device = Device::Cpu);
 
 } // namespace vitrine

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/attention/attention.h"
-#include "core/base/settings.h"
-#include "core/data/image_set.h"
 #include "core/nn/weights.h"
+#include "core/settings/settings.h"
+#include "core/sources/image_set.h"
 
 namespace vitrine {
 

@@ -4,7 +4,7 @@
 #include "core/diffusion/diffusion_model.h"
 #include "core/diffusion/reference_unet.h"
 #include "core/diffusion/unet_attention.h"
-#include "core/training/common_settings.h"
+#include "core/run/common_settings.h"
 
 namespace vitrine {
 namespace {

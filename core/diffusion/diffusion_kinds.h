@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/model.h"
+#include "core/run/model.h"
 
 namespace vitrine {
 

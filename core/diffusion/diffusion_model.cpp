@@ -82,11 +82,11 @@ Tensor DiffusionModel::lossOn(const Denoiser& denoiser, const Images& images,
 {
     const auto device = torchDevice(setup().device);
     auto labels = images.labels;
-    std::bernoulli_distribution dropped(!settings().flag("conditional") ? 1
-                                        : training ? settings().number("label_dropout")
-                                                   : 0);
+    const double dropout = !settings().flag("conditional") ? 1
+                           : training                      ? settings().number("label_dropout")
+                                                           : 0;
     for (int& label : labels) {
-        label = dropped(random) ? imageFacts().classCount() : label;
+        label = randomChance(random, dropout) ? imageFacts().classCount() : label;
     }
     const auto t = toIndices(timesteps);
     const auto alphaBar = toTensor(m_schedule.alphaBars(), {-1}).index_select(0, t);
@@ -106,7 +106,7 @@ StepResult DiffusionModel::trainStep(const StepPlace& place)
     const auto batch = m_images.set().train.subset(m_batches.rowsAt(place.step));
     auto random = randomFor(setup().seed, Stream::Step, place.step);
     // A batch covers the timesteps evenly, which steadies the loss.
-    const double offset = std::uniform_real_distribution<double>()(random);
+    const double offset = randomUniform(random);
     std::vector<int> timesteps(batch.count());
     for (int i = 0; i < batch.count(); ++i) {
         const double even = (i + offset) / batch.count();

@@ -2,8 +2,8 @@
 
 #include "core/attention/attention_picture.h"
 #include "core/base/progress.h"
-#include "core/data/image_set.h"
 #include "core/diffusion/schedule.h"
+#include "core/sources/image_set.h"
 #include "core/storage/array.h"
 
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/diffusion/generation.h"
-#include "core/training/model.h"
+#include "core/run/model.h"
 
 namespace vitrine {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/image_set.h"
-#include "core/training/run.h"
+#include "core/run/run.h"
+#include "core/sources/image_set.h"
 
 namespace vitrine {
 

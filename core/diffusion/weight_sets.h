@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/storage/torch_file.h"
+#include "core/nn/torch_file.h"
 
 namespace vitrine {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formula/expression.h"
-#include "core/training/metrics.h"
+#include "core/run/metrics.h"
 
 #include <optional>
 #include <string>

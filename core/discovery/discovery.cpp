@@ -1,11 +1,11 @@
 #include "core/discovery/discovery.h"
 
 #include "core/base/text.h"
+#include "core/catalogue/presets.h"
 #include "core/discovery/mutation.h"
 #include "core/formula/notation.h"
-#include "core/kan/commands.h"
-#include "core/tabular/table_predictor.h"
-#include "core/training/presets.h"
+#include "core/kan_model/commands.h"
+#include "core/table_models/table_predictor.h"
 
 namespace vitrine {
 namespace {
@@ -39,7 +39,7 @@ std::shared_ptr<const TableData> dataOf(const RunSpec& spec)
         throw Error("A formula is found in a table, and {} holds images.", spec.data.source);
     }
     return TableData::load(spec.data.source,
-                           findPreset(spec.preset, DataKind::Table).settings(spec.settings),
+                           catalogue().find(spec.preset, DataKind::Table).settings(spec.settings),
                            spec.seed);
 }
 
@@ -206,7 +206,7 @@ bool Discovery::trainSplines(const MustStop& mustStop, const std::stop_token& st
         return false;
     }
     if (!m_splineRun) {
-        m_splineRun = std::make_unique<Run>(m_request.spec);
+        m_splineRun = std::make_unique<Run>(catalogue(), m_request.spec);
         m_splineRun->apply(Plan{.seconds = (until - from) * m_request.seconds / 2});
     }
     bool more = false;
@@ -322,7 +322,7 @@ Findings Discovery::findings() const
 
 std::unique_ptr<Run> Discovery::runOf(const Expression& formula, Device device) const
 {
-    auto run = std::make_unique<Run>(m_request.spec, device);
+    auto run = std::make_unique<Run>(catalogue(), m_request.spec, device);
     run->apply(UseFormula{printed(formula, Language::Text, quotedNames(m_evidence.variables()))});
     return run;
 }

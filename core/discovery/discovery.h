@@ -3,7 +3,7 @@
 #include "core/base/stopwatch.h"
 #include "core/discovery/explorer.h"
 #include "core/discovery/finishing.h"
-#include "core/training/run.h"
+#include "core/run/run.h"
 
 #include <set>
 

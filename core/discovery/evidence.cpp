@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/discovery/form_fit.h"
-#include "core/tabular/losses.h"
+#include "core/table_models/losses.h"
 
 namespace vitrine {
 namespace {

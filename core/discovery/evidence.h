@@ -2,7 +2,7 @@
 
 #include "core/discovery/candidate.h"
 #include "core/discovery/sample.h"
-#include "core/table/table_data.h"
+#include "core/table_data/table_data.h"
 
 namespace vitrine {
 

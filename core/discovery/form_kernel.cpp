@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "core/discovery/form_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/nn/simd_inl.h"
+#include "core/simd/simd_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {

@@ -59,10 +59,7 @@ public:
     }
 
 private:
-    double uniform(double low, double high)
-    {
-        return std::uniform_real_distribution(low, high)(m_random);
-    }
+    double uniform(double low, double high) { return randomUniform(m_random, low, high); }
     double logUniform(double low, double high)
     {
         return std::exp(uniform(std::log(low), std::log(high)));

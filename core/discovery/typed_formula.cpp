@@ -73,7 +73,7 @@ std::vector<double> bestOfManyStarts(const Expression& formula, int unknowns,
         LevenbergMarquardt method{std::vector(unknowns, 1.0), 1e-3, 1e-30};
         for (double& value : start == 0 ? std::span<double>() : method.parameters) {
             value = (random() % 4 == 0 ? -1 : 1) * sizes[random() % sizes.size()] *
-                    std::lognormal_distribution(0.0, 1.0)(random);
+                    std::exp(randomNormal(random));
         }
         method.minimise(few, 30, 1e-4);
         best = method.cost < 0.999 * best.cost ? method : best;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <numbers>
 
 namespace vitrine {
 namespace {
@@ -28,7 +29,7 @@ double truth(double x, bool holds)
     return std::isnan(x) ? x : holds ? 1 : 0;
 }
 
-constexpr std::array<Definition, 17> definitions{{
+constexpr std::array<Definition, 21> definitions{{
     {"sin", {}, std::sin, [](double x, double) { return std::cos(x); }},
     {"cos", {}, std::cos, [](double x, double) { return -std::sin(x); }},
     {"tan", {}, std::tan, [](double, double y) { return 1 + y * y; }},
@@ -43,6 +44,19 @@ constexpr std::array<Definition, 17> definitions{{
     {"log", "ln", std::log, [](double x, double) { return 1 / x; }},
     {"abs", {}, std::fabs, [](double x, double) { return signOf(x); }},
     {"sign", "sgn", signOf, flat},
+    {"step", "heaviside", [](double x) { return truth(x, x >= 0); }, flat},
+    {"erf",
+     {},
+     std::erf,
+     [](double x, double) { return 2 * std::numbers::inv_sqrtpi * std::exp(-x * x); }},
+    {"max",
+     {},
+     [](double x) { return x < 0 ? 0 : x; },
+     [](double x, double) { return truth(x, x > 0); }},
+    {"min",
+     {},
+     [](double x) { return x > 0 ? 0 : x; },
+     [](double x, double) { return truth(x, x < 0); }},
     {"is_positive", {}, [](double x) { return truth(x, x > 0); }, flat},
     {"is_not_negative", {}, [](double x) { return truth(x, x >= 0); }, flat},
     {"is_zero", {}, [](double x) { return truth(x, x == 0); }, flat},

@@ -11,6 +11,7 @@ struct Tangent {
 };
 
 /// The functions that formulas are written in. The last three are tests that give 1 or 0.
+/// Max and Min take two arguments; given one, they compare it with 0.
 enum class Builtin {
     Sin,
     Cos,
@@ -26,6 +27,10 @@ enum class Builtin {
     Log,
     Abs,
     Sign,
+    Step,
+    Erf,
+    Max,
+    Min,
     IsPositive,
     IsNotNegative,
     IsZero,
@@ -34,6 +39,11 @@ enum class Builtin {
 /// NaN outside the function's domain.
 double valueOf(Builtin function, double x);
 Tangent tangentOf(Builtin function, double x);
+
+inline bool takesTwoArguments(Builtin function)
+{
+    return function == Builtin::Max || function == Builtin::Min;
+}
 
 /// As NumPy spells it.
 std::string_view nameOf(Builtin function);

@@ -53,6 +53,25 @@ Expression joined(Kind kind, std::vector<Expression> operands)
     return operands.empty() ? number(kind == Kind::Sum ? 0 : 1) : std::move(operands.front());
 }
 
+void collectIndices(const Expression& node, Kind kind, std::vector<int>& found)
+{
+    if (node.is(kind)) {
+        found.push_back(node.index);
+    }
+    for (const auto& operand : node.operands) {
+        collectIndices(operand, kind, found);
+    }
+}
+
+std::vector<int> indicesOf(const Expression& expression, Kind kind)
+{
+    std::vector<int> found;
+    collectIndices(expression, kind, found);
+    std::ranges::sort(found);
+    found.erase(std::ranges::unique(found).begin(), found.end());
+    return found;
+}
+
 } // namespace
 
 int Expression::nodeCount() const
@@ -63,13 +82,25 @@ int Expression::nodeCount() const
 
 std::vector<int> Expression::variables() const
 {
-    std::vector<int> found(is(Kind::Variable) ? 1 : 0, index);
-    for (const auto& operand : operands) {
-        std::ranges::copy(operand.variables(), std::back_inserter(found));
+    return indicesOf(*this, Kind::Variable);
+}
+
+std::vector<int> Expression::constants() const
+{
+    return indicesOf(*this, Kind::Constant);
+}
+
+void Expression::setConstants(std::span<const double> values)
+{
+    value = is(Kind::Constant) ? values[index] : value;
+    for (auto& operand : operands) {
+        operand.setConstants(values);
     }
-    std::ranges::sort(found);
-    found.erase(std::ranges::unique(found).begin(), found.end());
-    return found;
+}
+
+Expression constant(int index, double value)
+{
+    return {Kind::Constant, value, index};
 }
 
 Expression number(double value)
@@ -193,6 +224,14 @@ Expression call(Builtin function, Expression argument)
     return {Kind::Call, 0, static_cast<int>(function), {std::move(argument)}};
 }
 
+Expression call(Builtin function, Expression first, Expression second)
+{
+    const bool isNumber = first.is(Kind::Number) && second.is(Kind::Number);
+    Expression node{
+        Kind::Call, 0, static_cast<int>(function), {std::move(first), std::move(second)}};
+    return isNumber ? number(evaluate(node, nullptr).value) : node;
+}
+
 Expression affine(double scale, Expression x, double offset)
 {
     return sum({product({number(scale), std::move(x)}), number(offset)});
@@ -208,7 +247,9 @@ Expression rebuilt(const Expression& node, std::vector<Expression> operands)
     case Kind::Power:
         return power(std::move(operands[0]), std::move(operands[1]));
     case Kind::Call:
-        return call(node.builtin(), std::move(operands[0]));
+        return operands.size() == 1
+                   ? call(node.builtin(), std::move(operands[0]))
+                   : call(node.builtin(), std::move(operands[0]), std::move(operands[1]));
     default:
         return {node.kind, node.value, node.index, std::move(operands)};
     }
@@ -237,6 +278,13 @@ Expression substituted(const Expression& expression, const std::vector<Expressio
     return rebuilt(expression, std::move(operands));
 }
 
+Expression withPlainNumbers(const Expression& expression)
+{
+    return transformed(expression, [](Expression node) {
+        return node.is(Kind::Constant) ? number(node.value) : std::move(node);
+    });
+}
+
 Tangent evaluate(const Expression& expression, const double* variables, int along)
 {
     const auto operand = [&](int i) { return evaluate(expression.operands[i], variables, along); };
@@ -244,6 +292,7 @@ Tangent evaluate(const Expression& expression, const double* variables, int alon
     Tangent total{expression.is(Kind::Product) ? 1 : expression.value, 0};
     switch (expression.kind) {
     case Kind::Number:
+    case Kind::Constant:
         break;
     case Kind::Variable:
         return {variables[expression.index], expression.index == along ? 1.0 : 0.0};
@@ -271,6 +320,13 @@ Tangent evaluate(const Expression& expression, const double* variables, int alon
     }
     case Kind::Call: {
         const auto inner = operand(0);
+        if (count == 2) {
+            const auto other = operand(1);
+            const bool isFirst = expression.is(Builtin::Max) == (inner.value > other.value);
+            return std::isnan(inner.value + other.value) ? Tangent{NAN, NAN}
+                   : isFirst                             ? inner
+                                                         : other;
+        }
         if (inner.slope == 0) {
             return {valueOf(expression.builtin(), inner.value), 0};
         }

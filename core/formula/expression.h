@@ -10,12 +10,13 @@ namespace vitrine {
 /// A formula as a tree. The functions below build it in a simplified form: sums and products are
 /// flat and ordered, like terms and like bases are collected, and numbers are folded.
 struct Expression {
+    /// A Constant is a number that was fitted: it is never folded, nor printed as a fraction.
     /// A Spline is an unnamed curve, numbered by `index`; it can be printed but not evaluated.
-    enum class Kind { Number, Variable, Power, Product, Sum, Call, Spline };
+    enum class Kind { Number, Constant, Variable, Power, Product, Sum, Call, Spline };
 
     Kind kind = Kind::Number;
     double value = 0;
-    int index = 0; ///< of a Variable, a Spline or a Call's Builtin
+    int index = 0; ///< of a Constant, a Variable, a Spline or a Call's Builtin
     /// A Power has its base and its exponent. A Product has its number first, and a Sum last.
     std::vector<Expression> operands = {};
 
@@ -28,14 +29,21 @@ struct Expression {
     int nodeCount() const;
     /// The distinct indices of its variables, in rising order.
     std::vector<int> variables() const;
+    /// Likewise of its constants.
+    std::vector<int> constants() const;
+    /// Gives Constant i the value values[i].
+    void setConstants(std::span<const double> values);
 };
 
 Expression number(double value);
+Expression constant(int index, double value = 0);
 Expression variable(int index);
 Expression sum(std::vector<Expression> terms);
 Expression product(std::vector<Expression> factors);
 Expression power(Expression base, Expression exponent);
 Expression call(Builtin function, Expression argument);
+/// For Max and Min.
+Expression call(Builtin function, Expression first, Expression second);
 /// scale · x + offset
 Expression affine(double scale, Expression x, double offset = 0);
 
@@ -45,6 +53,8 @@ Expression rebuilt(const Expression& node, std::vector<Expression> operands);
 Expression transformed(const Expression& expression,
                        const std::function<Expression(Expression)>& change);
 Expression substituted(const Expression& expression, const std::vector<Expression>& variables);
+/// With each Constant as a plain number, and so simplified.
+Expression withPlainNumbers(const Expression& expression);
 
 /// A term as its number and the rest, and a factor as its base and its constant exponent.
 std::pair<double, Expression> splitCoefficient(const Expression& term);

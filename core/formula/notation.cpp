@@ -56,10 +56,13 @@ public:
             return {Kind::Variable, {}, {}, expression.index};
         case Expression::Kind::Sum:
             return terms(expression);
-        case Expression::Kind::Call:
-            return {Kind::Call,
-                    {write(expression.operands[0])},
-                    std::string(nameOf(expression.builtin()))};
+        case Expression::Kind::Call: {
+            Notation call{Kind::Call, {}, std::string(nameOf(expression.builtin()))};
+            for (const auto& operand : expression.operands) {
+                call.parts.push_back(write(operand));
+            }
+            return call;
+        }
         case Expression::Kind::Spline:
             return {Kind::Call,
                     {write(expression.operands[0])},
@@ -76,6 +79,9 @@ private:
         for (const auto& operand : expression.operands) {
             all.parts.push_back(write(operand));
         }
+        if (expression.operands.back().is(1.0) && !expression.constants().empty()) {
+            std::ranges::rotate(all.parts, all.parts.end() - 1); // as textbooks have it
+        }
         // 1 - x reads better than -x + 1.
         const auto positive =
             std::ranges::find_if(all.parts, [](auto& p) { return p.kind != Kind::Negative; });
@@ -91,18 +97,42 @@ private:
         std::vector<Notation> above;
         std::vector<Notation> below;
         addCoefficient(std::abs(coefficient), above, below);
-        for (const auto& factor :
-             rest.is(1.0) ? std::vector<Expression>() : partsOf(rest, Expression::Kind::Product)) {
+        bool negative = coefficient < 0;
+        auto factors =
+            rest.is(1.0) ? std::vector<Expression>() : partsOf(rest, Expression::Kind::Product);
+        // A factor such as (Top - Bottom) stands where a number would.
+        std::ranges::stable_partition(factors, [](auto& f) { return f.variables().empty(); });
+        for (const auto& factor : factors) {
             const auto [base, exponent] = splitExponent(factor);
-            auto written = base.is(Expression::Kind::Power) && exponent == 1
-                               ? raised(write(base.operands[0]), write(base.operands[1]))
-                               : toThe(write(base), std::abs(exponent));
+            Notation written;
+            if (base.is(Expression::Kind::Constant) && std::abs(exponent) == 1) {
+                negative = negative != (base.value < 0);
+                written = decimal(std::abs(base.value));
+                written.text +=
+                    written.text.find_first_of(".en") == std::string::npos && m_digits == 0 ? ".0"
+                                                                                            : "";
+            } else if (base.is(Expression::Kind::Power) && exponent == 1) {
+                written = raised(write(base.operands[0]), write(base.operands[1]));
+            } else {
+                written = toThe(write(base), std::abs(exponent));
+            }
             (exponent < 0 ? below : above).push_back(std::move(written));
         }
         auto result = below.empty()
                           ? multiplied(above)
                           : Notation{Kind::Fraction, {multiplied(above), multiplied(below)}};
-        return coefficient < 0 ? Notation{Kind::Negative, {std::move(result)}} : result;
+        return negative ? Notation{Kind::Negative, {std::move(result)}} : result;
+    }
+
+    Notation decimal(double size) const
+    {
+        const double shown =
+            m_digits > 0 ? parseNumber(fmt::format("{:.{}g}", size, m_digits)).value_or(size)
+                         : size;
+        return {Kind::Number,
+                {},
+                shown >= 1e6 && m_digits > 0 ? fmt::format("{:.{}g}", size, m_digits)
+                                             : fmt::to_string(shown)};
     }
 
     Notation toThe(Notation base, double exponent) const
@@ -118,13 +148,7 @@ private:
     {
         const auto nice = niceForm(size);
         if (!nice) {
-            above.push_back(
-                {Kind::Number,
-                 {},
-                 fmt::format(
-                     "{}", m_digits > 0
-                               ? parseNumber(fmt::format("{:.{}g}", size, m_digits)).value_or(size)
-                               : size)});
+            above.push_back(decimal(size));
             return;
         }
         if (nice->numerator != 1) {

@@ -211,10 +211,18 @@ private:
             return product({number(std::numbers::log10e), call(Builtin::Log, bracketed())});
         }
         if (const auto builtin = findBuiltin(word)) {
-            return call(*builtin, bracketed());
+            if (!takesTwoArguments(*builtin)) {
+                return call(*builtin, bracketed());
+            }
+            auto first = nested(&Parser::either);
+            if (!take(",")) {
+                fail("a comma and a second argument");
+            }
+            return call(*builtin, std::move(first), bracketed());
         }
         throw Error(R"(There is no function "{}". Formulas have sqrt, exp, log, log10, abs, sign, )"
-                    "sin, cos, tan, sinh, cosh, tanh, arcsin, arccos, arctan and arctanh.",
+                    "step, max, min, erf, sin, cos, tan, sinh, cosh, tanh, arcsin, arccos, arctan "
+                    "and arctanh.",
                     word);
     }
 

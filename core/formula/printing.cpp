@@ -55,7 +55,8 @@ public:
         case Kind::Root:
             return is(Language::Latex) ? "\\sqrt{" + part(0) + "}" : "sqrt" + inBrackets(part(0));
         case Kind::Call:
-            return functionName(notation.text) + inBrackets(part(0));
+            return functionName(notation.text) +
+                   inBrackets(part(0) + (notation.parts.size() > 1 ? ", " + part(1) : ""));
         case Kind::Brackets:
             break;
         }
@@ -106,13 +107,16 @@ private:
     std::string functionName(const std::string& name) const
     {
         if (is(Language::Latex)) {
-            const bool known = name.size() == 3 ? name != "abs"
-                                                : name != "sign" && name != "arctanh" &&
-                                                      !name.starts_with("spline");
+            const bool known = name.size() == 3
+                                   ? name != "abs" && name != "erf"
+                                   : name != "sign" && name != "step" && name != "arctanh" &&
+                                         !name.starts_with("spline");
             return known ? "\\" + name : "\\operatorname{" + name + "}";
         }
         if (is(Language::C)) {
-            return name == "abs" ? "fabs" : name.starts_with("arc") ? "a" + name.substr(3) : name;
+            return name == "abs" || name == "max" || name == "min" ? "f" + name
+                   : name.starts_with("arc")                       ? "a" + name.substr(3)
+                                                                   : name;
         }
         return name;
     }

@@ -284,7 +284,12 @@ int operationCount(const Expression& expression)
 
 int complexityOf(const Expression& expression)
 {
-    return countIn(notationOf(expression), 1);
+    return complexityOf(notationOf(expression));
+}
+
+int complexityOf(const Notation& notation)
+{
+    return countIn(notation, 1);
 }
 
 } // namespace vitrine

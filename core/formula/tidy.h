@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formula/expression.h"
+#include "core/formula/notation.h"
 
 namespace vitrine {
 
@@ -21,5 +21,6 @@ Expression factored(const Expression& expression);
 /// The operations in a formula as it is written, and those together with its numbers and variables.
 int operationCount(const Expression& expression);
 int complexityOf(const Expression& expression);
+int complexityOf(const Notation& notation);
 
 } // namespace vitrine

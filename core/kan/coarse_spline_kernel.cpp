@@ -8,8 +8,8 @@
 
 #include "core/kan/spline_basis_inl.h"
 #include "core/kan/spline_edges_inl.h"
-#include "core/nn/float_simd_inl.h"
-#include "core/nn/product_inl.h"
+#include "core/simd/float_simd_inl.h"
+#include "core/simd/product_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {

@@ -198,7 +198,6 @@ KanNetwork randomNetwork(const std::vector<int>& widths, int products, const Spl
     KanNetwork network;
     network.sources.resize(widths.front());
     std::iota(network.sources.begin(), network.sources.end(), 0);
-    std::uniform_real_distribution<double> noise(-1, 1);
     for (std::size_t l = 1; l < widths.size(); ++l) {
         std::vector<int> arity(widths[l], 1);
         if (l + 1 < widths.size()) {
@@ -206,8 +205,10 @@ KanNetwork randomNetwork(const std::vector<int>& widths, int products, const Spl
         }
         auto& layer = network.layers.emplace_back(shape, widths[l - 1], arity, grid);
         const double scale = 1 / std::sqrt(layer.inputs());
-        std::ranges::generate(layer.baseScale.values, [&] { return scale * noise(random); });
-        std::ranges::generate(layer.coef.values, [&] { return 0.1 * scale * noise(random); });
+        std::ranges::generate(layer.baseScale.values,
+                              [&] { return scale * randomUniform(random, -1, 1); });
+        std::ranges::generate(layer.coef.values,
+                              [&] { return 0.1 * scale * randomUniform(random, -1, 1); });
     }
     return network;
 }

@@ -21,7 +21,8 @@ Matrix probeOrGuess(const KanModel& model, const KanNetwork& network)
     const auto& knots = network.layers.front().knots;
     for (int i = 0; i < knots.rows; ++i) {
         auto values = evenlySpaced({knots(i, 0), knots(i, knots.columns - 1)}, rows);
-        std::ranges::shuffle(values, randomFor(0, Stream::Preview, i));
+        auto random = randomFor(0, Stream::Preview, i);
+        shuffle(values, random);
         guess.setColumn(network.sources[i], values);
     }
     return guess;

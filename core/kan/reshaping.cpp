@@ -66,9 +66,10 @@ void addNode(KanNetwork& network, int column, int arity, const Matrix& features,
     after =
         rearranged(after, allThenNew(after.inputs(), 1), allThenNew(after.sums(), 0), after.arity);
 
-    std::normal_distribution<double> noise(0, 0.5 / std::sqrt(before.inputs()));
+    const double spread = 0.5 / std::sqrt(before.inputs());
     for (int row = 0; row < before.coef.rows; ++row) {
-        std::generate_n(&before.coef(row, oldSums), arity, [&] { return noise(random); });
+        std::generate_n(&before.coef(row, oldSums), arity,
+                        [&] { return spread * randomNormal(random); });
     }
     const int added = after.inputs() - 1;
     auto range = rangeOf(network.activations(features)[column].column(added));

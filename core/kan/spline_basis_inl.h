@@ -7,7 +7,7 @@
 #endif
 
 #include "core/kan/spline_shape.h"
-#include "core/nn/simd_inl.h"
+#include "core/simd/simd_inl.h"
 
 #include <algorithm>
 #include <type_traits>

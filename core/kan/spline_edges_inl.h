@@ -7,7 +7,7 @@
 #endif
 
 #include "core/kan/spline_kernel.h"
-#include "core/nn/simd_inl.h"
+#include "core/simd/simd_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {

@@ -1,5 +1,6 @@
 #include "core/nn/head.h"
 
+#include "core/base/compute.h"
 namespace vitrine {
 
 MlpHead::MlpHead(Weights weights, const std::vector<int>& widths, Activation activation)

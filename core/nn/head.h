@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/settings.h"
 #include "core/nn/linear.h"
-#include "core/training/model.h"
+#include "core/settings/settings.h"
+#include "core/storage/model_state.h"
 
 namespace vitrine {
 

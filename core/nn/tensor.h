@@ -2,7 +2,8 @@
 
 #include "core/base/compute.h"
 #include "core/base/random.h"
-#include "core/data/images.h"
+#include "core/nn/device.h"
+#include "core/sources/images.h"
 #include "core/storage/array.h"
 
 #include <ATen/ATen.h>

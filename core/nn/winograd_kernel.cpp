@@ -8,9 +8,9 @@
 #define HWY_TARGET_INCLUDE "core/nn/winograd_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/nn/float_simd_inl.h"
-#include "core/nn/product_inl.h"
 #include "core/nn/winograd_transforms_inl.h"
+#include "core/simd/float_simd_inl.h"
+#include "core/simd/product_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {

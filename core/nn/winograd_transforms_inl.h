@@ -6,7 +6,7 @@
 #define VITRINE_WINOGRAD_TRANSFORMS_INL_H
 #endif
 
-#include "core/nn/float_simd_inl.h"
+#include "core/simd/float_simd_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {

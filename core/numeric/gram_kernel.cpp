@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "core/numeric/gram_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/nn/product_inl.h"
+#include "core/simd/product_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {

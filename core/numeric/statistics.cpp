@@ -78,7 +78,7 @@ double meanSquaredError(std::span<const double> predicted, std::span<const doubl
 std::vector<double> cauchyWeights(std::vector<double> squaredErrors)
 {
     // (2.385 σ)², the usual choice, since the median squared error of a normal is 0.455 σ².
-    const double scale = 12.5 * median(squaredErrors) + 1e-30;
+    const double scale = 12.5 * median(squaredErrors) + 1e-300;
     for (double& error : squaredErrors) {
         error = 1 / (1 + error / scale);
     }

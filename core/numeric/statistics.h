@@ -40,6 +40,9 @@ double meanSquaredError(std::span<const double> predicted, std::span<const doubl
 /// 0 for those far above the median.
 std::vector<double> cauchyWeights(std::vector<double> squaredErrors);
 
+/// The t that Student's distribution exceeds in size with probability 1 - level.
+double studentQuantile(double level, double degreesOfFreedom);
+
 /// Gives each column mean 0, and deviation 1 unless it is constant.
 void standardiseColumns(Matrix& matrix);
 

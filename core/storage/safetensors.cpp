@@ -1,6 +1,6 @@
 #include "core/storage/safetensors.h"
 
-#include "core/base/json.h"
+#include "core/storage/json.h"
 
 #include <algorithm>
 #include <array>

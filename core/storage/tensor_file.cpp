@@ -1,7 +1,6 @@
 #include "core/storage/tensor_file.h"
 
 #include "core/storage/safetensors.h"
-#include "core/storage/torch_file.h"
 
 namespace vitrine {
 
@@ -14,17 +13,26 @@ Arrays TensorFile::readAll()
     return arrays;
 }
 
+std::optional<std::string> pickleIn(const ZipArchive& archive)
+{
+    for (const auto& name : archive.names()) {
+        if (name.ends_with("/data.pkl")) {
+            return name;
+        }
+    }
+    return std::nullopt;
+}
+
+bool isTorchFile(const Path& path)
+{
+    const auto extension = extensionOf(path);
+    return extension == ".pth" || extension == ".pt" || extension == ".ckpt" ||
+           (is_regular_file(path) && pickleIn(ZipArchive(path)));
+}
+
 bool isTensorFile(const Path& path)
 {
     return !is_directory(path) && (isSafetensorsFile(path) || isTorchFile(path));
-}
-
-std::unique_ptr<TensorFile> openTensorFile(const Path& path)
-{
-    if (isTorchFile(path)) {
-        return std::make_unique<TorchFile>(path);
-    }
-    return std::make_unique<SafetensorsFile>(path);
 }
 
 } // namespace vitrine

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/storage/array.h"
-#include "core/storage/files.h"
-
-#include <memory>
+#include "core/storage/zip_archive.h"
 
 namespace vitrine {
 
@@ -21,8 +19,11 @@ public:
     Arrays readAll();
 };
 
+/// The part of a PyTorch checkpoint that describes the rest.
+std::optional<std::string> pickleIn(const ZipArchive& archive);
+/// Whether the file is named as a PyTorch checkpoint, or is laid out as one.
+bool isTorchFile(const Path& path);
 /// Whether it is a safetensors file or one of PyTorch's.
 bool isTensorFile(const Path& path);
-std::unique_ptr<TensorFile> openTensorFile(const Path& path);
 
 } // namespace vitrine

@@ -1,4 +1,4 @@
-#include "core/data/built_in_sets.h"
+#include "core/sources/built_in_sets.h"
 #include "core/storage/safetensors.h"
 #include "tests/support/file_server.h"
 #include "tests/support/program.h"

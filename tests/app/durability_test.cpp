@@ -1,6 +1,7 @@
 #include "app/io/app_folder.h"
 #include "core/base/random.h"
-#include "core/training/run_file.h"
+#include "core/catalogue/presets.h"
+#include "core/run/run_file.h"
 #include "tests/support/driver.h"
 #include "tests/support/every_preset.h"
 #include "tests/support/program.h"
@@ -91,7 +92,7 @@ private slots:
     void interruptSavesAndExits()
     {
         interruptTraining(SIGINT);
-        QVERIFY(Run(path("long run.vitrine")).record().step > 0);
+        QVERIFY(Run(catalogue(), path("long run.vitrine")).record().step > 0);
         QVERIFY(recoveryFiles().isEmpty());
     }
 
@@ -133,7 +134,7 @@ private slots:
 
     void killsDuringSavesLeaveAWholeFile()
     {
-        auto state = Run(spec()).state();
+        auto state = Run(catalogue(), spec()).state();
         const auto file = path("run.vitrine");
         writeRunFile(file, state);
         auto random = randomFor(1, Stream::Data);
@@ -154,7 +155,7 @@ private slots:
 
     void fullDiskKeepsTheOldFileAndTheRun()
     {
-        Run(spec()).save(path("run.vitrine"));
+        Run(catalogue(), spec()).save(path("run.vitrine"));
         const auto old = readFile(path("run.vitrine"));
         Driver ui;
         ui.drop(path("run.vitrine"));
@@ -167,7 +168,7 @@ private slots:
         }
         QVERIFY(readFile(path("run.vitrine")) == old && ui.page().document().hasUnsavedWork());
         ui.tool("Save");
-        QCOMPARE(Run(path("run.vitrine")).record().step, 1);
+        QCOMPARE(Run(catalogue(), path("run.vitrine")).record().step, 1);
     }
 
     void windowGivesTheCommandLinesWeights_data() { addRowForEveryPreset(); }
@@ -194,7 +195,8 @@ private slots:
 
     void movedDataIsLocatedAndChangedDataRefused()
     {
-        Run({"mlp", dataAt(write("plants.csv", plantsCsv()))}).save(path("run.vitrine"));
+        Run(catalogue(), {"mlp", dataAt(write("plants.csv", plantsCsv()))})
+            .save(path("run.vitrine"));
         rename(path("plants.csv"), path("moved.csv"));
         Driver ui;
         ui.drop(path("run.vitrine"));
@@ -212,7 +214,7 @@ private slots:
 
     void tabsComeBack()
     {
-        Run(spec()).save(path("run.vitrine"));
+        Run(catalogue(), spec()).save(path("run.vitrine"));
         QStringList titles;
         const auto tabsOf = [](Driver& ui) {
             QStringList texts;

@@ -1,5 +1,6 @@
-#include "core/data/image_source.h"
-#include "core/data/picture_folder.h"
+#include "core/catalogue/presets.h"
+#include "core/sources/image_source.h"
+#include "core/sources/picture_folder.h"
 #include "tests/support/driver.h"
 
 #include <QBuffer>
@@ -204,7 +205,8 @@ private slots:
             write(fmt::format("set/{}.png", i), encoded(deep(200 * i)));
         }
         write("dim/a.png", encoded(deep(1024)));
-        const auto settings = Run({"diffusion", dataAt(path("set"))}).model().settings();
+        const auto settings =
+            Run(catalogue(), {"diffusion", dataAt(path("set"))}).model().settings();
         const auto saved = ImageSource(dataAt(path("set")), settings, nullptr).describe();
         const ImageSource reopened(dataAt(path("set")), settings, &saved);
         QVERIFY(reopened.isAvailable());
@@ -220,7 +222,8 @@ private slots:
                   encoded(image.convertToFormat(QImage::Format_RGB32)));
             write(fmt::format("set/{}.png", i), withOrientation(encoded(image), 3));
         }
-        const auto settings = Run({"diffusion", dataAt(path("plain"))}).model().settings();
+        const auto settings =
+            Run(catalogue(), {"diffusion", dataAt(path("plain"))}).model().settings();
         auto saved = ImageSource(dataAt(path("plain")), settings, nullptr).describe();
         QVERIFY(!ImageSource(dataAt(path("set")), settings, &saved).isAvailable());
         saved.erase("reading");
@@ -264,7 +267,7 @@ private slots:
         writeClass("other/Red", 0, 3);
         writeClass("blues", 240, 1);
         create_directory_symlink(path("blues"), path("other/green"));
-        Run run({"mlp", dataAt(path("set"))});
+        Run run(catalogue(), {"mlp", dataAt(path("set"))});
         run.apply(Train{100});
         QCOMPARE(run.model().scoresOn(dataAt(path("other"))).at("test_accuracy"), 0.75);
     }

@@ -1,4 +1,5 @@
 #include "app/io/app_folder.h"
+#include "core/catalogue/presets.h"
 #include "tests/support/driver.h"
 #include "tests/support/program.h"
 #include "tests/support/tables.h"
@@ -70,7 +71,7 @@ private slots:
         QCOMPARE(
             shell("vitrine edit run.vitrine --script script.json --out e.vitrine" + broken).status,
             0);
-        QCOMPARE(Run(path("e.vitrine")).spec().settings.at("lr"), "0.5");
+        QCOMPARE(Run(catalogue(), path("e.vitrine")).spec().settings.at("lr"), "0.5");
         QCOMPARE(shell("vitrine eval absent.vitrine" + broken).status, 2);
     }
 
@@ -85,7 +86,7 @@ private slots:
             QCOMPARE(outcome.status, 1);
             VERIFY_CONTAINS(outcome.err, "Cannot write to standard output");
         }
-        QCOMPARE(Run(path("run.vitrine")).record().step, 3);
+        QCOMPARE(Run(catalogue(), path("run.vitrine")).record().step, 3);
     }
 
     void noFileTakesAClosedStreamsDescriptor()
@@ -106,12 +107,12 @@ private slots:
         }
         training.terminate();
         QVERIFY(training.waitForFinished());
-        QVERIFY(Run(path("r.vitrine")).record().step > 0);
+        QVERIFY(Run(catalogue(), path("r.vitrine")).record().step > 0);
     }
 
     void interruptDuringCrossValidationSavesTheStepsBefore()
     {
-        Run run(endlessCrossValidation());
+        Run run(catalogue(), endlessCrossValidation());
         run.apply(Plan{3});
         run.save(path("start.vitrine"));
         QProcess training;
@@ -123,12 +124,12 @@ private slots:
             return nanoseconds > 3'000'000'000;
         });
         interrupt(training);
-        QCOMPARE(Run(path("run.vitrine")).record().step, 2);
+        QCOMPARE(Run(catalogue(), path("run.vitrine")).record().step, 2);
     }
 
     void interruptEndsAnEditAndWritesNothing()
     {
-        Run(endlessCrossValidation()).save(path("run.vitrine"));
+        Run(catalogue(), endlessCrossValidation()).save(path("run.vitrine"));
         write("script.json", R"([{"do": "reset"}, {"do": "train", "steps": 1}])");
         QProcess editing;
         start(editing, "edit run.vitrine --script script.json --out edited.vitrine");

@@ -1,6 +1,7 @@
 #include "core/base/random.h"
+#include "core/catalogue/presets.h"
 #include "core/diffusion/generation.h"
-#include "core/kan/commands.h"
+#include "core/kan_model/commands.h"
 #include "tests/support/driver.h"
 #include "tests/support/shapes.h"
 #include "tests/support/tables.h"
@@ -81,7 +82,7 @@ private slots:
         }
         ui.waitUntilIdle();
         for (std::size_t slot = 0; slot < specs.size(); ++slot) {
-            QVERIFY(!Run(file(slot)).model().scores().empty());
+            QVERIFY(!Run(catalogue(), file(slot)).model().scores().empty());
         }
     }
 };

@@ -1,3 +1,4 @@
+#include "core/catalogue/presets.h"
 #include "core/storage/safetensors.h"
 #include "tests/support/driver.h"
 #include "tests/support/file_server.h"
@@ -198,7 +199,7 @@ private slots:
         ui.answerQuestion(QMessageBox::Save);
         ui.answerFileDialog(path("kept.vitrine"));
         QTRY_VERIFY(!ui.window().isVisible());
-        QVERIFY(Run(path("kept.vitrine")).record().step > 0);
+        QVERIFY(Run(catalogue(), path("kept.vitrine")).record().step > 0);
     }
 
     void badFilesGetAMessageInPlace()

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/bench/bench.h"
+#include "core/nn/device.h"
 
 int main(int argc, char** argv)
 {

@@ -3,8 +3,9 @@
 #include "core/alignment/aligned_items.h"
 #include "core/alignment/judgement_book.h"
 #include "core/alignment/triplet_similarity.h"
+#include "core/catalogue/presets.h"
+#include "core/run/run.h"
 #include "core/storage/npy.h"
-#include "core/training/run.h"
 #include "tests/support/judgements.h"
 #include "tests/support/program.h"
 #include "tests/support/shapes.h"
@@ -181,13 +182,13 @@ private slots:
     {
         const auto world = makeJudgedWorld();
         const auto images = writeShapes(path("shapes"));
-        Run({"align-classifier",
-             dataAt(write("t.txt", tripletsText(world.triplets))),
-             {{"images", images.source}}})
+        Run(catalogue(), {"align-classifier",
+                          dataAt(write("t.txt", tripletsText(world.triplets))),
+                          {{"images", images.source}}})
             .save(path("r.vitrine"));
         rename(path("shapes"), path("moved"));
         rename(path("t.txt"), path("moved.txt"));
-        Run run(path("r.vitrine"), Device::Cpu, path("moved"));
+        Run run(catalogue(), path("r.vitrine"), Device::Cpu, path("moved"));
         VERIFY_CONTAINS(errorOf([&] { run.moveData(write("other.txt", "0 1 2")); }),
                         "not the ones");
         run.moveData(path("moved.txt"));
@@ -222,7 +223,7 @@ private slots:
         VERIFY_AT_MOST(figure("accuracy_before") + 0.1, figure("test_accuracy"));
         VERIFY_AT_MOST(figure("classification_accuracy_before") - 0.01,
                        figure("classification_accuracy"));
-        QCOMPARE(Run(path("r.vitrine")).model().scores().at("test_accuracy"),
+        QCOMPARE(Run(catalogue(), path("r.vitrine")).model().scores().at("test_accuracy"),
                  figure("classification_accuracy"));
     }
 

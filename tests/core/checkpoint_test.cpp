@@ -2,6 +2,7 @@
 
 #include "core/attention/block_runner.h"
 #include "core/attention/checkpoint_blocks.h"
+#include "core/catalogue/presets.h"
 #include "core/diffusion/checkpoint_import.h"
 #include "core/storage/safetensors.h"
 #include "tests/support/checkpoints.h"
@@ -29,7 +30,8 @@ private slots:
     void importTakesTheRightWeights()
     {
         QFETCH(const bool, averaged);
-        const auto imported = importCheckpoint(storedCheckpoint(QTest::currentDataTag()));
+        const auto imported =
+            importCheckpoint(catalogue(), storedCheckpoint(QTest::currentDataTag()));
         QCOMPARE(imported.averaged, averaged);
         VERIFY_CONTAINS(imported.account, averaged ? "the averaged weights" : "none as averaged");
         QCOMPARE(imported.run->record().step, 7);
@@ -49,7 +51,7 @@ private slots:
                                           {"other_network.ckpt", "state_dict.weight"},
                                           {"sd2.ckpt", "vitrine attention"}}) {
             const auto stored = storedCheckpoint(file);
-            VERIFY_CONTAINS(errorOf([&] { importCheckpoint(stored); }), cause);
+            VERIFY_CONTAINS(errorOf([&] { importCheckpoint(catalogue(), stored); }), cause);
         }
     }
 
@@ -59,7 +61,7 @@ private slots:
         const auto outcome = runVitrine(path(""), "import unet.pth --out unet.vitrine --json");
         QCOMPARE(outcome.json().at("averaged"), true);
         VERIFY_CONTAINS(outcome.err, "Took the averaged weights under \"ema.\"");
-        VERIFY_CONTAINS(importCheckpoint(storedCheckpoint("namespace.pth")).account,
+        VERIFY_CONTAINS(importCheckpoint(catalogue(), storedCheckpoint("namespace.pth")).account,
                         "Not imported: optimizer.");
     }
 

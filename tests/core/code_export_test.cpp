@@ -1,8 +1,9 @@
-#include "core/kan/commands.h"
+#include "core/catalogue/presets.h"
 #include "core/kan/picture.h"
-#include "core/tabular/code_export.h"
-#include "core/tabular/predictions.h"
-#include "core/training/run.h"
+#include "core/kan_model/commands.h"
+#include "core/run/run.h"
+#include "core/table_models/code_export.h"
+#include "core/table_models/predictions.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
@@ -106,7 +107,7 @@ private slots:
                       const double x = u();
                       return fmt::format("{},{},{}", levels[r % 8], x, r % 8 * 3 + x);
                   }));
-        Run run({"kan", dataAt(table), {{"hidden", "1"}}});
+        Run run(catalogue(), {"kan", dataAt(table), {{"hidden", "1"}}});
         run.apply(Train{10});
         const std::vector<std::string> cells{
             " East", "EAST \t", "east\u00a0", "Zu\u0308rich", "ZÜRICH", "Aa",   "AA",
@@ -149,15 +150,15 @@ private slots:
             const auto pick = [&](std::vector<std::string> options) {
                 return options[random() % options.size()];
             };
-            Run run({"kan",
-                     data,
-                     {{"inputs", "light (lux); soil; lambda"},
-                      {"target", pick({"height", "height", "height; mass", "size"})},
-                      {"hidden", pick({"2", "3,2"})},
-                      {"products", pick({"0", "2"})},
-                      {"order", pick({"1", "2", "3", "5"})},
-                      {"tails", pick({"zero", "linear"})},
-                      {"base", pick({"silu", "identity", "zero"})}}});
+            Run run(catalogue(), {"kan",
+                                  data,
+                                  {{"inputs", "light (lux); soil; lambda"},
+                                   {"target", pick({"height", "height", "height; mass", "size"})},
+                                   {"hidden", pick({"2", "3,2"})},
+                                   {"products", pick({"0", "2"})},
+                                   {"order", pick({"1", "2", "3", "5"})},
+                                   {"tails", pick({"zero", "linear"})},
+                                   {"base", pick({"silu", "identity", "zero"})}}});
             run.apply(Train{4});
             for (int edit = 0; edit < seed % 8; ++edit) {
                 succeeds([&] { run.apply(randomEdit(run, random)); });

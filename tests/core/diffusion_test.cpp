@@ -2,10 +2,11 @@
 
 #include "core/classifier/image_classifier.h"
 
-#include "core/data/nearest_images.h"
+#include "core/catalogue/presets.h"
 #include "core/diffusion/sampler.h"
 #include "core/numeric/statistics.h"
-#include "core/training/run.h"
+#include "core/run/run.h"
+#include "core/sources/nearest_images.h"
 #include "tests/support/shapes.h"
 
 #include <QImage>
@@ -141,9 +142,9 @@ private slots:
     void trainedModelDrawsTheClassAskedFor()
     {
         const auto data = writeShapes(path("shapes"));
-        Run judge({"conv-mlp", data});
+        Run judge(catalogue(), {"conv-mlp", data});
         judge.apply(Train{150});
-        Run run({"diffusion", data, {{"channels", "16,32"}, {"batch", "16"}}});
+        Run run(catalogue(), {"diffusion", data, {{"channels", "16,32"}, {"batch", "16"}}});
         run.apply(Train{500});
         const auto& generator = run.facet<ImageGenerator>();
         const auto samples = generator.generate(generator.quickRequest(60))->finish().back().noisy;
@@ -168,28 +169,28 @@ private slots:
         }
         std::vector<double> losses;
         for (const char* focus : {"true", "false"}) {
-            Run run({"diffusion",
-                     dataAt(path("grey")),
-                     {{"focus", focus},
-                      {"lr", "1e-9"},
-                      {"muon_lr", "0"},
-                      {"batch", "128"},
-                      {"channels", "8,8"},
-                      {"conditional", "false"}}});
+            Run run(catalogue(), {"diffusion",
+                                  dataAt(path("grey")),
+                                  {{"focus", focus},
+                                   {"lr", "1e-9"},
+                                   {"muon_lr", "0"},
+                                   {"batch", "128"},
+                                   {"channels", "8,8"},
+                                   {"conditional", "false"}}});
             run.apply(Train{1});
             const double loss = losses.emplace_back(run.record().scores.at("loss"));
             VERIFY_AT_MOST(std::abs(run.record().scores.at("validation_loss") / loss - 1), 0.05);
             const auto tested = run.model().scores();
             VERIFY_AT_MOST(std::abs(tested.at("test_loss") / loss - 1), 0.05);
             run.save(path("run.vitrine"));
-            QVERIFY(Run(path("run.vitrine")).model().scores() == tested);
+            QVERIFY(Run(catalogue(), path("run.vitrine")).model().scores() == tested);
         }
         VERIFY_AT_MOST(0.08, std::abs(losses[0] / losses[1] - 1));
     }
 
     void generationKeepsItsOwnCopyOfTheWeights()
     {
-        Run run({"diffusion", writeShapes(path("odd"), 1, 13), {{"batch", "4"}}});
+        Run run(catalogue(), {"diffusion", writeShapes(path("odd"), 1, 13), {{"batch", "4"}}});
         run.apply(Train{3});
         const auto start = [&] {
             return run.facet<ImageGenerator>().generate({{0, 2}, SamplerKind::Ddpm, 25});

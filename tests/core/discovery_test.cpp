@@ -4,7 +4,7 @@
 #endif
 #include "core/discovery/mutation.h"
 #include "core/formula/notation.h"
-#include "core/table/recipe.h"
+#include "core/table_reading/recipe.h"
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
 

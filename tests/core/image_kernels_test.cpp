@@ -1,12 +1,12 @@
 #include "tests/support/tensor_checks.h"
 
-#include "core/base/tensor_pool.h"
 #include "core/classifier/stem.h"
 #include "core/nn/batch_norm.h"
 #include "core/nn/cross_entropy.h"
 #include "core/nn/image_layers.h"
 #include "core/nn/linear.h"
 #include "core/nn/optimiser.h"
+#include "core/nn/tensor_pool.h"
 
 using namespace vitrine;
 

@@ -1,4 +1,4 @@
-#include "core/data/image_set.h"
+#include "core/sources/image_set.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suite.h"
 

@@ -1,12 +1,13 @@
+#include "core/catalogue/presets.h"
 #include "core/formula/notation.h"
-#include "core/kan/commands.h"
 #include "core/kan/grid.h"
 #include "core/kan/picture.h"
 #include "core/kan/pruning.h"
 #include "core/kan/reshaping.h"
 #include "core/kan/symbolic_training.h"
+#include "core/kan_model/commands.h"
 #include "core/numeric/linear_algebra.h"
-#include "core/training/run.h"
+#include "core/run/run.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suite.h"
 
@@ -45,7 +46,7 @@ class KanEditTest : public Suite {
     Q_OBJECT
     Run trainedRun()
     {
-        Run run({"conv-kan-sparse", writeShapes(path("shapes"))});
+        Run run(catalogue(), {"conv-kan-sparse", writeShapes(path("shapes"))});
         run.apply(Train{120});
         return run;
     }
@@ -185,7 +186,8 @@ private slots:
             QVERIFY2(run.state().model.arrays == before, edit.verb().c_str());
             run.redo();
             run.save(path("edited.vitrine"));
-            QVERIFY2(outputsOf(Run(path("edited.vitrine"))) == after, edit.verb().c_str());
+            QVERIFY2(outputsOf(Run(catalogue(), path("edited.vitrine"))) == after,
+                     edit.verb().c_str());
         }
     }
 
@@ -204,7 +206,7 @@ private slots:
 
     void trainingAfterASnapIsSteady()
     {
-        Run run(RunSpec{"conv-kan-sparse", {"fashion-mnist"}});
+        Run run(catalogue(), RunSpec{"conv-kan-sparse", {"fashion-mnist"}});
         run.apply(Train());
         run.apply(Prune{0.4467});
         run.apply(Train{1000});

@@ -1,12 +1,12 @@
 #include "tests/support/tensor_checks.h"
 
+#include "core/catalogue/presets.h"
 #include "core/diffusion/checkpoint_import.h"
 #include "core/diffusion/reference_unet.h"
 #include "core/diffusion/sampler.h"
+#include "core/nn/torch_file.h"
 #include "core/storage/pickle.h"
 #include "core/storage/safetensors.h"
-#include "core/storage/torch_file.h"
-#include "core/training/presets.h"
 #include "tests/support/shapes.h"
 
 using namespace vitrine;
@@ -21,7 +21,7 @@ private slots:
         const auto io = SafetensorsFile(golden / "unet_io.safetensors").readAll();
         const auto tensor = [&](const std::string& name) { return toTensor(io.at(name)); };
         const auto image = [&](const char* name) { return tensor(name).permute({0, 2, 3, 1}); };
-        const auto settings = findPreset("diffusion-reference", DataKind::Images).settings();
+        const auto settings = catalogue().find("diffusion-reference", DataKind::Images).settings();
         Weights weights(&saved, randomFor(0, Stream::Weights), at::kFloat);
         const auto unet =
             makeReferenceUnet(weights, settings, {{1, 28, 28}, std::vector<std::string>(10)});
@@ -60,17 +60,18 @@ private slots:
     void importedCheckpointSavesAndReopens()
     {
         SHARED_FILE(checkpoint, "golden/unet_mnist.pth");
-        const auto run = importCheckpoint(checkpoint).run;
+        const auto run = importCheckpoint(catalogue(), checkpoint).run;
         QCOMPARE(run->record().step, 643);
         run->save(path("run.vitrine"), Contents::WeightsOnly);
         const auto original = TorchFile(checkpoint).readAll();
-        const auto arrays = Run(path("run.vitrine")).state(Contents::WeightsOnly).model.arrays;
+        const auto arrays =
+            Run(catalogue(), path("run.vitrine")).state(Contents::WeightsOnly).model.arrays;
         QVERIFY(arrays.contains("block3.feat.0.running_var"));
         for (const auto& [name, array] : arrays) {
             QVERIFY2(array == original.at(name), name.c_str());
         }
         const auto cut = write("cut.pth", readFile(checkpoint).substr(0, 1 << 20));
-        VERIFY_CONTAINS(errorOf([&] { importCheckpoint(cut); }), "cut short");
+        VERIFY_CONTAINS(errorOf([&] { importCheckpoint(catalogue(), cut); }), "cut short");
     }
 
     void pickleRecordsACallAndDoesNotMakeIt()
@@ -88,13 +89,14 @@ private slots:
         const auto data = writeShapes(path("shapes"), 1, 10);
         for (const char* conditional : {"true", "false"}) {
             Run whole(
+                catalogue(),
                 {"diffusion-reference", data, {{"batch", "4"}, {"conditional", conditional}}});
             const auto untrained = whole.state().model.arrays;
             whole.apply(Plan{100});
             whole.apply(Train{2});
             whole.save(path("half.vitrine"));
             whole.apply(Train{2});
-            Run resumed(path("half.vitrine"));
+            Run resumed(catalogue(), path("half.vitrine"));
             resumed.apply(Train{2});
             const auto arrays = whole.state().model.arrays;
             QVERIFY(resumed.state().model.arrays == arrays);

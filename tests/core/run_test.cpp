@@ -1,10 +1,10 @@
+#include "core/catalogue/presets.h"
 #include "core/classifier/image_classifier.h"
 #include "core/diffusion/generation.h"
 #include "core/kan/kan_model.h"
+#include "core/run/run.h"
+#include "core/run/run_file.h"
 #include "core/storage/safetensors.h"
-#include "core/training/presets.h"
-#include "core/training/run.h"
-#include "core/training/run_file.h"
 #include "tests/support/every_preset.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suite.h"
@@ -57,7 +57,7 @@ private slots:
     void everyClassifierLearns()
     {
         QFETCH(QString, preset);
-        Run run(spec(qPrintable(preset)));
+        Run run(catalogue(), spec(qPrintable(preset)));
         run.apply(Train{150});
         VERIFY_AT_MOST(0.95, run.record().scores.at("test_accuracy"));
         VERIFY_AT_MOST(0.95, run.record().scores.at("train_accuracy"));
@@ -66,17 +66,18 @@ private slots:
     void presetsHaveThePublishedSizes()
     {
         const DataSpec fashion{"fashion-mnist"};
-        QCOMPARE(Run({"conv-mlp", fashion}).model().parameterCount(), 208 + 3216 + 340 + 210);
-        QCOMPARE(Run({"conv-kan", fashion}).facet<KanModel>().network().widths(),
+        QCOMPARE(Run(catalogue(), {"conv-mlp", fashion}).model().parameterCount(),
+                 208 + 3216 + 340 + 210);
+        QCOMPARE(Run(catalogue(), {"conv-kan", fashion}).facet<KanModel>().network().widths(),
                  (std::vector{16, 20, 10}));
-        QCOMPARE(Run({"kan", fashion}).facet<KanModel>().network().widths(),
+        QCOMPARE(Run(catalogue(), {"kan", fashion}).facet<KanModel>().network().widths(),
                  (std::vector{784, 32, 10}));
     }
 
     void strongPenaltyDoesNotCollapseTheModel()
     {
         SHARED_FILE(mnist, "mnist");
-        Run run({"conv-kan", dataAt(mnist), {{"lambda", "0.005"}}});
+        Run run(catalogue(), {"conv-kan", dataAt(mnist), {{"lambda", "0.005"}}});
         run.apply(Train());
         VERIFY_AT_MOST(0.95, run.record().scores.at("test_accuracy"));
     }
@@ -85,7 +86,7 @@ private slots:
     {
         const auto trained = [&](SettingValues settings) {
             settings.emplace("lambda", "0.01");
-            Run run(spec("conv-kan", settings));
+            Run run(catalogue(), spec("conv-kan", settings));
             run.apply(Train{5});
             return arraysIn(run);
         };
@@ -100,7 +101,7 @@ private slots:
     void gridsMoveOnlyWhenAskedTo()
     {
         for (const bool fixed : {true, false}) {
-            Run run(spec(fixed ? "conv-kan-fixed-grid" : "conv-kan"));
+            Run run(catalogue(), spec(fixed ? "conv-kan-fixed-grid" : "conv-kan"));
             run.apply(Train{11});
             QCOMPARE(run.facet<KanModel>().network().layers[1].knots(0, 0) == -1, fixed);
         }
@@ -112,13 +113,13 @@ private slots:
     {
         QFETCH(int, preset);
         const auto wanted = smallRun(preset, path(""));
-        Run whole(wanted);
+        Run whole(catalogue(), wanted);
         whole.apply(Train{24});
-        Run first(wanted);
+        Run first(catalogue(), wanted);
         first.apply(Plan{24});
         first.apply(Train{13});
         first.save(path("half.vitrine"));
-        Run second(path("half.vitrine"));
+        Run second(catalogue(), path("half.vitrine"));
         second.apply(Train());
         QCOMPARE(second.record().step, 24);
         QVERIFY(arraysIn(second) == arraysIn(whole));
@@ -126,10 +127,10 @@ private slots:
 
     void budgetInSecondsReplaysFromItsSteps()
     {
-        Run timed(spec("conv-kan"));
+        Run timed(catalogue(), spec("conv-kan"));
         timed.apply(Plan{.seconds = 0.3});
         timed.apply(Train());
-        Run replayed(timed.spec());
+        Run replayed(catalogue(), timed.spec());
         for (const auto& command : timed.journal().commands.items()) {
             replayed.apply(command);
         }
@@ -139,8 +140,8 @@ private slots:
 
     void budgetInSecondsThatEndsOnItsFirstStepIsFinished()
     {
-        Run timed({"mlp", dataAt(write("plants.csv", plantsCsv()))});
-        Run counted(timed.spec());
+        Run timed(catalogue(), {"mlp", dataAt(write("plants.csv", plantsCsv()))});
+        Run counted(catalogue(), timed.spec());
         timed.apply(Plan{.seconds = 1e-9});
         timed.apply(Train());
         counted.apply(Train{1});
@@ -155,8 +156,8 @@ private slots:
     void stepsThatAreGivenUpChangeNothing()
     {
         QFETCH(int, preset);
-        Run whole(smallRun(preset, path("")));
-        Run hindered(whole.spec());
+        Run whole(catalogue(), smallRun(preset, path("")));
+        Run hindered(catalogue(), whole.spec());
         whole.apply(Train{4});
         hindered.apply(Plan{4});
         int givenUp = 0;
@@ -172,7 +173,8 @@ private slots:
 
     void crossValidationCanBeStoppedAndTakenUpAgain()
     {
-        Run run({"mlp", dataAt(write("plants.csv", plantsCsv(60))), {{"steps", "50"}}});
+        Run run(catalogue(),
+                {"mlp", dataAt(write("plants.csv", plantsCsv(60))), {{"steps", "50"}}});
         run.apply(Plan{3});
         run.apply(Train{2});
         QCOMPARE(errorOf([&] { run.step(stopAfterAsking(100)); }), "Cancelled.");
@@ -185,7 +187,7 @@ private slots:
 
     void eachEditTakesTheSameMemoryAndAllStayInsideTheCap()
     {
-        Run run({"mlp", dataAt(write("plants.csv", plantsCsv())), {{"hidden", "2"}}});
+        Run run(catalogue(), {"mlp", dataAt(write("plants.csv", plantsCsv())), {{"hidden", "2"}}});
         const auto growthOver = [&](int edits) {
             const double before = heapBytes();
             for (int i = 0; i < edits; ++i) {
@@ -200,7 +202,7 @@ private slots:
         VERIFY_AT_MOST(growthOver(edits) + 2 * first, (512 << 20) + 600 * edits);
         run.undo();
         run.save(path("run.vitrine"));
-        const Run opened(path("run.vitrine"));
+        const Run opened(catalogue(), path("run.vitrine"));
         QCOMPARE(opened.journal().commands.items().size(), 1999U + edits);
         QCOMPARE(opened.record().marks.items().size(), 1999U + edits);
         QCOMPARE(opened.spec().settings.at("lr"), "0.01");
@@ -208,8 +210,8 @@ private slots:
 
     void watchingNeverChangesTheResult()
     {
-        Run watched(spec("diffusion", {{"batch", "4"}}));
-        Run alone(watched.spec());
+        Run watched(catalogue(), spec("diffusion", {{"batch", "4"}}));
+        Run alone(catalogue(), watched.spec());
         watched.apply(Plan{6});
         while (watched.step()) {
             const auto& generator = watched.facet<ImageGenerator>();
@@ -222,7 +224,7 @@ private slots:
 
     void undoAndRedoMoveBetweenStretchesAndSettings()
     {
-        Run run(spec("conv-kan"));
+        Run run(catalogue(), spec("conv-kan"));
         const auto untrained = arraysIn(run);
         run.apply(Train{7});
         const auto trained = arraysIn(run);
@@ -244,12 +246,12 @@ private slots:
 
     void divergenceGoesBackToTheLastGoodState()
     {
-        Run run(spec("diffusion", {{"batch", "4"}}));
+        Run run(catalogue(), spec("diffusion", {{"batch", "4"}}));
         auto state = run.state();
         auto& weights = state.model.arrays.at("live.input.weight").bytes;
         std::ranges::fill(weights, '\x7e');
         writeRunFile(path("huge.vitrine"), state);
-        Run huge(path("huge.vitrine"));
+        Run huge(catalogue(), path("huge.vitrine"));
         VERIFY_CONTAINS(errorOf([&] { huge.apply(Train{50}); }), "lower learning rate");
         QCOMPARE(huge.record().step, 0);
         QVERIFY(arraysIn(huge) == state.model.arrays);
@@ -260,7 +262,7 @@ private slots:
         for (const auto& wanted :
              {spec("conv-mlp"),
               RunSpec{"mlp", dataAt(write("plants.csv", plantsCsv())), {{"target", "height"}}}}) {
-            Run run(wanted);
+            Run run(catalogue(), wanted);
             run.apply(Train{40});
             const auto trained = run.model().scores();
             run.apply(ChangeSetting{"lr", "1000"});
@@ -289,39 +291,44 @@ private slots:
 
     void badSettingsAreExplained()
     {
-        VERIFY_CONTAINS(errorOf([&] { Run(spec("conv-kam")); }), "conv-kan-sparse");
-        VERIFY_CONTAINS(errorOf([&] { Run(spec("conv-kan", {{"lamda", "1"}})); }), "lambda");
-        VERIFY_CONTAINS(errorOf([&] { Run(spec("conv-kan", {{"grid", "2.5"}})); }),
+        VERIFY_CONTAINS(errorOf([&] { Run(catalogue(), spec("conv-kam")); }), "conv-kan-sparse");
+        VERIFY_CONTAINS(errorOf([&] { Run(catalogue(), spec("conv-kan", {{"lamda", "1"}})); }),
+                        "lambda");
+        VERIFY_CONTAINS(errorOf([&] { Run(catalogue(), spec("conv-kan", {{"grid", "2.5"}})); }),
                         "whole numbers from 1");
-        VERIFY_CONTAINS(errorOf([&] { Run(spec("conv-kan", {{"lr", "nan"}})); }), "not \"nan\"");
+        VERIFY_CONTAINS(errorOf([&] { Run(catalogue(), spec("conv-kan", {{"lr", "nan"}})); }),
+                        "not \"nan\"");
+        VERIFY_CONTAINS(errorOf([&] {
+                            Run(catalogue(),
+                                spec("kan", {{"hidden", "4096,4096"}, {"grid", "1000"}}));
+                        }),
+                        "GB of memory");
         VERIFY_CONTAINS(
-            errorOf([&] { Run(spec("kan", {{"hidden", "4096,4096"}, {"grid", "1000"}})); }),
-            "GB of memory");
-        VERIFY_CONTAINS(errorOf([&] { Run({"conv-mlp", writeShapes(path("tiny"), 1, 12)}); }),
-                        "at least 23");
+            errorOf([&] { Run(catalogue(), {"conv-mlp", writeShapes(path("tiny"), 1, 12)}); }),
+            "at least 23");
     }
 
     void runPredictsWithoutItsDataAndNoticesChangedData()
     {
-        Run run(spec("conv-kan"));
+        Run run(catalogue(), spec("conv-kan"));
         run.apply(Train{5});
         run.save(path("run.vitrine"));
         const auto images = makeShapes(6, 9);
         fs::rename(path("shapes"), path("moved"));
-        Run reopened(path("run.vitrine"));
+        Run reopened(catalogue(), path("run.vitrine"));
         QVERIFY(reopened.facet<ImageClassifier>().probabilities(images) ==
                 run.facet<ImageClassifier>().probabilities(images));
         VERIFY_CONTAINS(errorOf([&] { reopened.step(); }), "does not exist");
         writeShapes(path("shapes"), 2);
         VERIFY_CONTAINS(errorOf([&] { reopened.step(); }), "not the ones");
-        Run found(path("run.vitrine"), Device::Cpu, path("moved"));
+        Run found(catalogue(), path("run.vitrine"), Device::Cpu, path("moved"));
         found.step();
         QCOMPARE(found.record().step, 6);
     }
 
     void damagedRunFilesAreRefusedWithTheCause()
     {
-        Run(spec("conv-mlp")).save(path("run.vitrine"));
+        Run(catalogue(), spec("conv-mlp")).save(path("run.vitrine"));
         const auto good = readFile(path("run.vitrine"));
         const auto errorFor = [&](const std::string& bytes) {
             return errorOf([&] { Run{write("bad.vitrine", bytes)}; });
@@ -344,7 +351,7 @@ private slots:
 
     void savingNeverReplacesTheRunsData()
     {
-        const Run run(spec("conv-mlp"));
+        const Run run(catalogue(), spec("conv-mlp"));
         VERIFY_CONTAINS(errorOf([&] { run.save(path("shapes/train-labels-idx1-ubyte")); }),
                         "part of the data being read");
         VERIFY_CONTAINS(errorOf([&] { run.save(path("nowhere/run.vitrine")); }), "No such file");

@@ -1,6 +1,6 @@
 #include "tests/support/tensor_checks.h"
 
-#include "core/kan/spline_layer.h"
+#include "core/kan_model/spline_layer.h"
 #include "core/storage/safetensors.h"
 
 using namespace vitrine;

@@ -1,4 +1,4 @@
-#include "core/table/text_file.h"
+#include "core/rows/text_file.h"
 #include "tests/support/table_suite.h"
 
 using namespace vitrine;

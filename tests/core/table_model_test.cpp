@@ -1,12 +1,13 @@
-#include "core/kan/commands.h"
+#include "core/catalogue/presets.h"
 #include "core/kan/network_jacobian.h"
 #include "core/kan/picture.h"
+#include "core/kan_model/commands.h"
 #include "core/numeric/gram_kernel.h"
 #include "core/numeric/linear_algebra.h"
-#include "core/tabular/model_formula.h"
-#include "core/tabular/predictions.h"
-#include "core/tabular/results.h"
-#include "core/training/run.h"
+#include "core/run/run.h"
+#include "core/table_models/model_formula.h"
+#include "core/table_models/predictions.h"
+#include "core/table_models/results.h"
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
 
@@ -16,7 +17,7 @@ namespace {
 
 Run trained(const RunSpec& spec)
 {
-    Run run(spec);
+    Run run(catalogue(), spec);
     run.apply(Train());
     return run;
 }
@@ -88,12 +89,12 @@ private slots:
         spec.preset = preset.toStdString();
         const auto whole = trained(spec);
         VERIFY_AT_MOST(0.95, score(whole));
-        Run first(spec);
+        Run first(catalogue(), spec);
         first.apply(Plan());
         first.apply(Train{pause});
         QVERIFY(first.record().stretch.isUnderWay());
         first.save(path("half.vitrine"));
-        Run second(path("half.vitrine"));
+        Run second(catalogue(), path("half.vitrine"));
         second.apply(Train());
         QVERIFY(second.state().model.arrays == whole.state().model.arrays);
     }
@@ -274,10 +275,10 @@ private slots:
     void frozenPartsStayAndSparsityRemovesEdges()
     {
         for (const char* optimiser : {"lm", "adam"}) {
-            Run run(formulaRun("x*y", {{"optimiser", optimiser},
-                                       {"hidden", "2"},
-                                       {"train_base_scale", "no"},
-                                       {"train_bias", "no"}}));
+            Run run(catalogue(), formulaRun("x*y", {{"optimiser", optimiser},
+                                                    {"hidden", "2"},
+                                                    {"train_base_scale", "no"},
+                                                    {"train_bias", "no"}}));
             const auto before = run.facet<KanModel>().network().layers[0];
             run.apply(Train{20});
             const auto after = run.facet<KanModel>().network().layers[0];
@@ -304,7 +305,7 @@ private slots:
     {
         for (const std::string formula : {"x + x^2*y", "sin(x*y)/sqrt(1e-30*(y + 3)) - 2",
                                           "(y + 2)^x*cosh(x)", "log(1 + x^2)^1.37", "y", "4"}) {
-            Run run(formulaRun(formula + " + 1e-13*(x + y)"));
+            Run run(catalogue(), formulaRun(formula + " + 1e-13*(x + y)"));
             run.apply(UseFormula{formula});
             const auto rows = resultsOf(run.facet<TablePredictor>()).test;
             VERIFY_AT_MOST(meanSquaredError(rows.predicted.values, rows.actual.values),

@@ -1,6 +1,6 @@
-#include "core/base/json.h"
-#include "core/table/table_preview.h"
-#include "core/table/table_reader.h"
+#include "core/storage/json.h"
+#include "core/table_data/table_preview.h"
+#include "core/table_reading/table_reader.h"
 #include "tests/support/table_suite.h"
 
 #include <QStringEncoder>

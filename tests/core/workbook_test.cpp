@@ -1,6 +1,6 @@
-#include "core/table/rows.h"
-#include "core/table/sheet_value.h"
-#include "core/table/table_reader.h"
+#include "core/rows/rows.h"
+#include "core/rows/sheet_value.h"
+#include "core/table_reading/table_reader.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 

@@ -3,14 +3,15 @@
 
 #include "core/attention/block_runner.h"
 #include "core/attention/checkpoint_blocks.h"
-#include "core/data/idx.h"
+#include "core/catalogue/presets.h"
 #include "core/kan/picture.h"
+#include "core/nn/torch_file.h"
+#include "core/rows/rows.h"
+#include "core/run/run.h"
+#include "core/run/run_file.h"
+#include "core/sources/idx.h"
 #include "core/storage/npy.h"
 #include "core/storage/safetensors.h"
-#include "core/storage/torch_file.h"
-#include "core/table/rows.h"
-#include "core/training/run.h"
-#include "core/training/run_file.h"
 
 #include <unistd.h>
 
@@ -28,7 +29,7 @@ void openRun(std::string bytes)
 {
     // Otherwise hardly any change would get past the checksum.
     stampChecksum(bytes);
-    const Run run(scratch("run", bytes));
+    const Run run(catalogue(), scratch("run", bytes));
     run.snapshot();
     if (const auto* kan = run.find<KanModel>()) {
         pictureOf(*kan);

@@ -16,6 +16,11 @@ def sources(layer):
     return found
 
 
+def folders_of(library):
+    listing = (ROOT / "core/CMakeLists.txt").read_text("utf-8")
+    return re.search(rf"set\({library}_folders([^)]*)\)", listing)[1].split()
+
+
 @functools.cache
 def reach(path):
     """Every header that the file includes, directly or through the project's other headers."""
@@ -34,11 +39,30 @@ class LayersTest(unittest.TestCase):
         self.assert_out_of_reach("core", "(app|widgets)/")
 
     def test_widgets_know_nothing_of_the_app_or_the_worker(self):
-        self.assert_out_of_reach("widgets", r"app/|core/training/(run|worker)\.h")
+        self.assert_out_of_reach("widgets", r"app/|core/run/(run|worker)\.h")
 
     def test_only_core_sees_libtorch(self):
         self.assert_out_of_reach("widgets", TORCH)
         self.assert_out_of_reach("app", TORCH)
 
+    def test_a_folder_of_core_includes_only_those_before_it(self):
+        order = [folder for library in ("fit", "io", "studio") for folder in folders_of(library)]
+        present = [path.name for path in (ROOT / "core").iterdir() if path.is_dir()]
+        self.assertCountEqual(order, present)
+        for place, folder in enumerate(order):
+            self.assert_out_of_reach(f"core/{folder}", f"core/({'|'.join(order[place + 1 :])})/")
+
+    def test_the_fit_library_knows_no_files_settings_or_libtorch(self):
+        for folder in folders_of("fit"):
+            self.assert_out_of_reach(f"core/{folder}", "filesystem|fstream|nlohmann/|unicode/")
+        for folder in folders_of("fit") + folders_of("io"):
+            self.assert_out_of_reach(f"core/{folder}", TORCH)
+
+    def test_core_draws_random_numbers_in_its_own_way(self):
+        for path in sources("core"):
+            with self.subTest(path=str(path.relative_to(ROOT))):
+                self.assertNotRegex(path.read_text("utf-8"), r"std::\w+_distribution|::shuffle")
+
     def test_a_torch_header_behind_another_is_seen(self):
-        self.assertTrue(any(TORCH.match(name) for name in reach(ROOT / "core/kan/kan_head.h")))
+        names = reach(ROOT / "core/kan_model/kan_head.h")
+        self.assertTrue(any(TORCH.match(name) for name in names))

@@ -1,7 +1,7 @@
 #include "tests/support/every_preset.h"
 
 #include "core/alignment/features.h"
-#include "core/training/presets.h"
+#include "core/catalogue/presets.h"
 #include "tests/support/judgements.h"
 #include "tests/support/shapes.h"
 #include "tests/support/tables.h"
@@ -13,8 +13,8 @@ namespace vitrine {
 void addRowForEveryPreset()
 {
     QTest::addColumn<int>("preset");
-    for (int i = 0; i < std::ssize(presets()); ++i) {
-        const auto& preset = presets()[i];
+    for (int i = 0; i < std::ssize(catalogue().presets()); ++i) {
+        const auto& preset = catalogue().presets()[i];
         QTest::addRow("%s on %s", preset.name.c_str(),
                       preset.kind->data == DataKind::Images ? "images" : "a file")
             << i;
@@ -23,7 +23,7 @@ void addRowForEveryPreset()
 
 RunSpec smallRun(int preset, const Path& folder)
 {
-    const auto& chosen = presets().at(preset);
+    const auto& chosen = catalogue().presets().at(preset);
     RunSpec spec{chosen.name, writeShapes(folder / "shapes"), {{"batch", "8"}}, 5};
     const auto file = [&](const char* name, const std::string& text) {
         writeFile(folder / name, text);

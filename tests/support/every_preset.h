@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/run_spec.h"
+#include "core/run/run_spec.h"
 
 namespace vitrine {
 

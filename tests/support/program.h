@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/json.h"
 #include "core/storage/files.h"
+#include "core/storage/json.h"
 
 #include <QFloat16>
 #include <QStringList>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/data_spec.h"
-#include "core/data/images.h"
+#include "core/sources/data_spec.h"
+#include "core/sources/images.h"
 
 namespace vitrine {
 

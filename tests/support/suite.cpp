@@ -3,6 +3,7 @@
 #include "app/window/launch.h"
 #include "core/base/compute.h"
 #include "core/base/error.h"
+#include "core/nn/device.h"
 
 #include <QApplication>
 #include <QSettings>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/table/table_data.h"
-#include "core/table/table_reader.h"
+#include "core/table_data/table_data.h"
+#include "core/table_reading/table_reader.h"
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
 

@@ -19,7 +19,7 @@ std::string csvOf(const std::string& header, int rows,
     auto random = randomFor(7, Stream::Data);
     auto text = header + '\n';
     for (int r = 0; r < rows; ++r) {
-        text += row(r, [&] { return std::uniform_real_distribution()(random); }) + '\n';
+        text += row(r, [&] { return randomUniform(random); }) + '\n';
     }
     return text;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/nearest_images.h"
+#include "core/sources/nearest_images.h"
 #include "widgets/images/image_grid.h"
 
 #include <QLabel>

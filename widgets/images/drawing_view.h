@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/image_set.h"
+#include "core/sources/image_set.h"
 #include "widgets/common/bar_chart.h"
 #include "widgets/images/drawing_pad.h"
 

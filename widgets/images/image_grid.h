@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/images.h"
+#include "core/sources/images.h"
 #include "widgets/common/canvas.h"
 
 namespace vitrine {

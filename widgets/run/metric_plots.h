@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/snapshot.h"
+#include "core/run/snapshot.h"
 #include "widgets/common/plot.h"
 
 namespace vitrine {

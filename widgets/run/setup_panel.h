@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/snapshot.h"
+#include "core/run/snapshot.h"
 #include "widgets/run/settings_form.h"
 
 #include <QListWidget>

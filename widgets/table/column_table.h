@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/table/table_preview.h"
+#include "core/table_data/table_preview.h"
 
 #include <QTableWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tabular/results.h"
+#include "core/table_models/results.h"
 #include "widgets/common/bar_chart.h"
 #include "widgets/common/plot.h"
 #include "widgets/images/confusion_matrix.h"

@@ -1,7 +1,7 @@
 #include "widgets/table/what_if_panel.h"
 
 #include "core/base/text.h"
-#include "core/tabular/predictions.h"
+#include "core/table_models/predictions.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tabular/predictions.h"
+#include "core/table_models/predictions.h"
 
 #include <QLabel>
 

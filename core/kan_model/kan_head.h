@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/kan/network.h"
+#include "core/kan_model/spline_layer.h"
+#include "core/nn/head.h"
+
+namespace vitrine {
+
+/// A KanNetwork as tensors, for gradient training.
+class KanHead : public Head {
+public:
+    /// Raw data never moves, so the grids that it feeds need no updates.
+    enum class Features { Learned, Fixed };
+
+    /// A table's law may have a pole right beside its rows. For pictures, one is only a hazard.
+    enum class Curves { AsFitted, KeptCalm };
+
+    KanHead(KanNetwork network, at::TensorOptions options, Features features,
+            Curves curves = Curves::AsFitted);
+
+    KanNetwork network() const;
+    const std::vector<int>& sources() const { return m_structure.sources; }
+
+    Tensor forward(const Tensor& features) const override;
+    Tensor lastHidden(const Tensor& features) const override;
+    /// Updates the grids when that is due, and adds the sparsity penalties.
+    Result forwardToTrain(const Tensor& features, const Settings& settings,
+                          std::int64_t step) override;
+    void afterStep() override;
+
+    NamedTensors parameters() const override;
+    std::int64_t parameterCount() const override { return m_structure.parameterCount(); }
+    void save(ModelState& state) const override;
+
+private:
+    struct Layer {
+        SplineTensors splines;
+        Tensor bias;
+        Tensor constants; ///< [symbolic edges, 4]: a, b, c and d
+        Tensor symbolicInputs;
+        Tensor symbolicSums;
+        Functions functions;
+        /// The constants before the step, and the share of Adam's step that each takes.
+        Tensor constantsBefore;
+        Tensor pace;
+    };
+
+    Tensor inputsFrom(const Tensor& features) const;
+    SplineOutput forwardLayer(int index, const Tensor& x, const Settings* training) const;
+    void updateGrid(int index, const Tensor& x, double evenness);
+    void prepareCurves(int index, const Tensor& x);
+    KanLayer plainLayer(int index) const;
+    void assignLayer(int index, const KanLayer& plain);
+
+    KanNetwork m_structure; ///< its numbers are stale: the tensors hold the current ones
+    Features m_features;
+    Curves m_curves;
+    Tensor m_sources;
+    std::vector<Layer> m_layers;
+};
+
+} // namespace vitrine

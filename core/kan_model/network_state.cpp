@@ -1,0 +1,108 @@
+#include "core/kan_model/network_state.h"
+
+#include "core/base/error.h"
+namespace vitrine {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Tails, {{Tails::Zero, "zero"}, {Tails::Linear, "linear"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(BaseFunction, {{BaseFunction::Silu, "silu"},
+                                            {BaseFunction::Identity, "identity"},
+                                            {BaseFunction::Zero, "zero"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SplineShape, intervals, order, tails, base)
+
+namespace {
+
+std::string nameOf(int layer, const char* part)
+{
+    return fmt::format("kan.{}.{}", layer, part);
+}
+
+void check(bool condition, const char* part)
+{
+    if (!condition) {
+        throw Error("The network's {} are inconsistent.", part);
+    }
+}
+
+KanLayer loadLayer(const Json& json, const Arrays& arrays, int index, int inputs)
+{
+    KanLayer layer;
+    layer.shape = json.at("shape");
+    layer.arity = json.at("arity").get<std::vector<int>>();
+    const auto& shape = layer.shape;
+    check(shape.order >= 1 && shape.order <= maxSplineOrder && shape.intervals >= 1 &&
+              shape.intervals <= maxSplineIntervals,
+          "spline sizes");
+    check(!layer.arity.empty() && std::ranges::min(layer.arity) >= 1 &&
+              std::ranges::max(layer.arity) <= 64,
+          "nodes");
+    const int sums = layer.firstSum(layer.nodes());
+    const auto load = [&](const char* part, std::int64_t rows, int columns) {
+        auto matrix = toMatrix(arrayNamed(arrays, nameOf(index, part)));
+        check(matrix.rows == rows && matrix.columns == columns, "tensor shapes");
+        return matrix;
+    };
+    layer.knots = load("knots", inputs, shape.knots());
+    layer.coef = load("coef", std::int64_t(inputs) * shape.bases(), sums);
+    layer.baseScale = load("base_scale", inputs, sums);
+    layer.splineScale = load("spline_scale", inputs, sums);
+    layer.mask = load("mask", inputs, sums);
+    layer.bias = load("bias", 1, sums).values;
+    const auto& edges = json.at("symbolic");
+    const auto constants = load("constants", std::ssize(edges), 4);
+    for (int e = 0; e < constants.rows; ++e) {
+        const int input = edges.at(e).at("input");
+        const int sum = edges.at(e).at("output");
+        check(input >= 0 && input < inputs && sum >= 0 && sum < sums, "symbolic edges");
+        const double* p = constants.row(e);
+        layer.fix(input, sum, {findFunction(edges.at(e).at("function")), p[0], p[1], p[2], p[3]});
+    }
+    return layer;
+}
+
+} // namespace
+
+void storeNetwork(const KanNetwork& network, ModelState& state)
+{
+    auto layers = Json::array();
+    for (int l = 0; l < network.depth(); ++l) {
+        const auto& layer = network.layers[l];
+        auto edges = Json::array();
+        Matrix constants(static_cast<int>(layer.symbolic.size()), 4);
+        for (const auto& [edge, curve] : layer.symbolic) {
+            std::ranges::copy(std::array{curve.a, curve.b, curve.c, curve.d},
+                              constants.row(static_cast<int>(edges.size())));
+            edges.push_back({{"input", edge.first},
+                             {"output", edge.second},
+                             {"function", curve.function->name}});
+        }
+        layers.push_back({{"shape", layer.shape}, {"arity", layer.arity}, {"symbolic", edges}});
+        Matrix bias(1, layer.sums());
+        bias.values = layer.bias;
+        state.arrays[nameOf(l, "knots")] = toArray(layer.knots);
+        state.arrays[nameOf(l, "coef")] = toArray(layer.coef);
+        state.arrays[nameOf(l, "base_scale")] = toArray(layer.baseScale);
+        state.arrays[nameOf(l, "spline_scale")] = toArray(layer.splineScale);
+        state.arrays[nameOf(l, "mask")] = toArray(layer.mask);
+        state.arrays[nameOf(l, "bias")] = toArray(bias);
+        state.arrays[nameOf(l, "constants")] = toArray(constants);
+    }
+    state.structure["kan"] = {{"sources", network.sources}, {"layers", layers}};
+}
+
+KanNetwork loadNetwork(const ModelState& state, int features, int outputs)
+{
+    const auto& json = state.structure.at("kan");
+    KanNetwork network{json.at("sources").get<std::vector<int>>(), {}};
+    check(!network.sources.empty() && std::ranges::min(network.sources) >= 0 &&
+              std::ranges::max(network.sources) < features,
+          "inputs");
+    int width = static_cast<int>(network.sources.size());
+    for (const auto& layer : json.at("layers")) {
+        network.layers.push_back(loadLayer(layer, state.arrays, network.depth(), width));
+        width = network.layers.back().nodes();
+    }
+    check(network.depth() > 0 && width == outputs, "outputs");
+    return network;
+}
+
+} // namespace vitrine

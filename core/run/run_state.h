@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/run/model.h"
+#include "core/run/snapshot.h"
+
+namespace vitrine {
+
+/// The commands that lead from an untrained model to the present one.
+struct Journal {
+    SettingValues firstSettings;
+    SharedList<Command> commands;
+};
+
+/// A whole run at rest: a checkpoint for undo, and the contents of a run file.
+struct RunState {
+    RunSpec spec;
+    RunRecord record;
+    Journal journal;
+    ModelState model;
+};
+
+} // namespace vitrine

@@ -1,0 +1,95 @@
+#include "core/base/error.h"
+#include "core/table_data/encoding.h"
+
+namespace vitrine {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(ColumnKind, {{ColumnKind::Number, "number"},
+                                          {ColumnKind::Category, "category"},
+                                          {ColumnKind::Date, "date"},
+                                          {ColumnKind::Text, "text"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(DecimalMark,
+                             {{DecimalMark::Point, "point"}, {DecimalMark::Comma, "comma"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(DateOrder, {{DateOrder::YearFirst, "ymd"},
+                                         {DateOrder::DayFirst, "dmy"},
+                                         {DateOrder::MonthFirst, "mdy"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Axis, name, offset, scale, logarithmic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElapsedTime, origin, secondsPerUnit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnCoding, axis, kind, levels, range, usual, unit, elapsed)
+
+void to_json(Json& json, const ColumnStyle& style)
+{
+    json = {{"kind", style.kind},
+            {"codesBelow", style.codesBelow},
+            {"gapLikeLabels", style.gapLikeLabels}};
+    if (style.mark) {
+        json["mark"] = *style.mark;
+    }
+    if (style.dateOrder) {
+        json["dateOrder"] = *style.dateOrder;
+    }
+}
+
+void from_json(const Json& json, ColumnStyle& style)
+{
+    style = {json.at("kind"), {}, {}, json.at("codesBelow"), json.at("gapLikeLabels")};
+    if (json.contains("mark")) {
+        style.mark = json["mark"].get<DecimalMark>();
+    }
+    if (json.contains("dateOrder")) {
+        style.dateOrder = json["dateOrder"].get<DateOrder>();
+    }
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableStyle, separator, columns)
+
+namespace {
+
+/// Format version 1 has no styles. Its dates count days from 1970, it takes -999 for a number, and
+/// its levels show which words it took for labels.
+Json fromVersion1(Json json)
+{
+    TableStyle table;
+    for (const auto* role : {"inputs", "targets"}) {
+        for (auto& coding : json.at(role)) {
+            auto& style = table.columns[coding.at("axis").at("name")];
+            style.kind = coding.at("kind");
+            if (const int order = coding.at("dateOrder"); order != 0) {
+                style.dateOrder = order == 1 ? DateOrder::DayFirst : DateOrder::MonthFirst;
+            }
+            style.gapLikeLabels = coding.at("levels");
+            std::erase_if(style.gapLikeLabels, [](const auto& level) { return !isGap(level); });
+            coding["unit"] = style.kind == ColumnKind::Date ? ElapsedTime().unit() : "";
+            coding["elapsed"] = ElapsedTime();
+        }
+    }
+    json["style"] = table;
+    return json;
+}
+
+} // namespace
+
+Json Encoding::toJson() const
+{
+    return {{"inputs", inputs}, {"targets", targets}, {"style", style}};
+}
+
+Encoding Encoding::fromJson(const Json& stored)
+{
+    const auto json = stored.contains("style") ? stored : fromVersion1(stored);
+    Encoding encoding{json.at("inputs"), json.at("targets"), json.at("style")};
+    const auto invalid = [](const ColumnCoding& c) {
+        return c.isCategory() ? !(c.usual >= 0 && c.usual < static_cast<double>(c.levels.size()))
+                              : !c.levels.empty();
+    };
+    const bool mixed = encoding.targets.size() > 1 &&
+                       std::ranges::any_of(encoding.targets, &ColumnCoding::isCategory);
+    if (encoding.inputs.empty() || encoding.targets.empty() || mixed ||
+        std::ranges::any_of(encoding.inputs, invalid) ||
+        std::ranges::any_of(encoding.targets, invalid)) {
+        throw Error("The description of its columns is invalid.");
+    }
+    return encoding;
+}
+
+} // namespace vitrine

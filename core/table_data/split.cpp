@@ -1,0 +1,120 @@
+#include "core/table_data/split.h"
+
+#include "core/base/error.h"
+#include "core/base/indices.h"
+#include "core/base/random.h"
+
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <unordered_map>
+
+namespace vitrine {
+namespace {
+
+using Groups = std::vector<std::vector<int>>;
+
+std::vector<std::uint64_t> hashesOf(const Table& table, const std::vector<int>& columns)
+{
+    std::vector<std::uint64_t> hashes(table.rows());
+    for (const int c : columns) {
+        for (int r = 0; r < table.rows(); ++r) {
+            const auto mixed =
+                (hashes[r] ^ std::bit_cast<std::uint64_t>(table.columns[c].values[r] + 0.0)) *
+                0x9e3779b97f4a7c15;
+            hashes[r] = std::rotl(mixed, 29) + 1;
+        }
+    }
+    return hashes;
+}
+
+/// The sets of rows that must stay together, in the order of their last rows.
+Groups inseparableRows(const Table& table, const Roles& roles, int groupColumn)
+{
+    auto leader = allIndices(table.rows());
+    const auto leaderOf = [&](int row) {
+        while (leader[row] != row) {
+            row = leader[row] = leader[leader[row]];
+        }
+        return row;
+    };
+    const auto joinAlike = [&](const std::vector<int>& columns) {
+        std::unordered_map<std::uint64_t, int> first;
+        for (int r = 0; const auto hash : hashesOf(table, columns)) {
+            const auto [low, high] =
+                std::minmax({leaderOf(first.emplace(hash, r).first->second), leaderOf(r)});
+            leader[low] = high;
+            ++r;
+        }
+    };
+    auto used = roles.inputs;
+    used.insert(used.end(), roles.targets.begin(), roles.targets.end());
+    joinAlike(used);
+    if (groupColumn >= 0) {
+        joinAlike({groupColumn});
+    }
+    Groups groups(table.rows());
+    for (int r = 0; r < table.rows(); ++r) {
+        if (std::ranges::none_of(roles.targets,
+                                 [&](int c) { return std::isnan(table.columns[c].values[r]); })) {
+            groups[leaderOf(r)].push_back(r);
+        }
+    }
+    std::erase_if(groups, std::mem_fn(&std::vector<int>::empty));
+    return groups;
+}
+
+/// Moves groups from the end into `part` until it has about `wanted` rows, leaving `spare` behind.
+void takeRows(Groups& groups, std::vector<int>& part, double wanted, std::size_t spare)
+{
+    while (groups.size() > spare &&
+           (part.empty() ||
+            static_cast<double>(2 * part.size() + groups.back().size()) <= 2 * wanted)) {
+        part.insert(part.end(), groups.back().begin(), groups.back().end());
+        groups.pop_back();
+    }
+}
+
+} // namespace
+
+Split splitRows(const Table& table, const Roles& roles, const Settings& settings,
+                std::uint64_t seed, int fold)
+{
+    const auto& group = settings.text("group");
+    if (settings.text("split") == "group" && group.empty()) {
+        throw Error("To split by group, name the column in the setting group.");
+    }
+    auto groups = inseparableRows(table, roles, group.empty() ? -1 : table.indexOf(group));
+    const std::size_t least = group.empty() ? foldCount : 3;
+    if (groups.size() < least) {
+        throw Error("{} has too few {}: it has {}, and fitting needs at least {}.", table.name,
+                    group.empty() ? "distinct rows with a target" : "groups", groups.size(), least);
+    }
+    double rows = 0;
+    for (const auto& members : groups) {
+        rows += static_cast<double>(members.size());
+    }
+    auto random = randomFor(seed, Stream::Split);
+    if (settings.text("split") != "last") {
+        shuffle(groups, random);
+    }
+    Split split;
+    if (fold >= 0) {
+        const auto count = groups.size();
+        const auto end = groups.begin() + (fold + 1) * count / foldCount;
+        const auto size = (fold + 1) * count / foldCount - fold * count / foldCount;
+        std::rotate(groups.begin(), end, groups.end());
+        takeRows(groups, split.test, rows, count - size);
+    } else if (settings.text("test").empty()) {
+        takeRows(groups, split.test, settings.number("test_share") * rows, 2);
+    }
+    constexpr double mostValidationRows = 5000;
+    takeRows(groups, split.validation,
+             std::min(mostValidationRows, settings.number("validation_share") * rows), 1);
+    // Training rows are in random order, so that the first few are a fair sample.
+    takeRows(groups, split.train, rows, 0);
+    shuffle(split.train, random);
+    return split;
+}
+
+} // namespace vitrine

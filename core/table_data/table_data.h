@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/base/indices.h"
+#include "core/table_data/encoding.h"
+#include "core/table_data/split.h"
+#include "core/table_reading/data_rows.h"
+
+namespace vitrine {
+
+/// Some rows, ready for a model.
+struct Examples {
+    Matrix features;
+    Matrix actual;  ///< [rows, targets] in the user's units, or the index of each row's class
+    Matrix targets; ///< the same on the model's scale
+    std::vector<double> weights; ///< about 1, and higher for surer rows
+};
+
+enum class Part { Train, Validation, Test };
+
+/// A table with its roles, its split and its scaling: all that a run learns from.
+class TableData {
+public:
+    /// Runs with the same source, data settings and seed share one. `fold` is that of splitRows().
+    /// With the encoding of a saved run, the table is read and its roles are given as they were
+    /// then.
+    static std::shared_ptr<const TableData> load(const std::string& source,
+                                                 const Settings& settings, std::uint64_t seed,
+                                                 int fold = -1, const Encoding* saved = nullptr);
+    TableData(std::shared_ptr<const Table> table, const Settings& settings, std::uint64_t seed,
+              int fold, const Encoding* saved);
+
+    const Table& table() const { return *m_table; }
+    const Encoding& encoding() const { return m_encoding; }
+    const std::vector<std::string>& notes() const { return m_notes; }
+    std::uint32_t fingerprint() const { return m_fingerprint; }
+
+    const std::vector<int>& rows(Part part) const;
+    /// The rows of a part that have a value for each of these inputs.
+    std::vector<int> completeRows(Part part, const std::vector<int>& inputs) const;
+    /// Those, if they are enough to learn from; otherwise all, with their gaps filled.
+    std::vector<int> usableRows(Part part, const std::vector<int>& inputs) const;
+
+    /// Test rows may lie in another table than the rest.
+    const Table& tableOf(Part part) const
+    {
+        return part == Part::Test && m_testTable ? *m_testTable : *m_table;
+    }
+    Examples examples(Part part, std::span<const int> chosen) const;
+
+private:
+    void addNotes();
+
+    std::shared_ptr<const Table> m_table;
+    Roles m_roles;
+    Split m_split;
+    Encoding m_encoding;
+    std::optional<Table> m_testTable;
+    std::vector<double> m_weights;
+    std::vector<std::string> m_notes;
+    std::uint32_t m_fingerprint = 0;
+};
+
+/// The table as the settings describe it, shared with whoever else has read it.
+std::shared_ptr<const Table> loadTable(const std::string& source, const Settings& settings);
+
+/// A table for a run to predict for, or to be scored on.
+struct OtherTable {
+    std::string source;
+    SettingValues settings = {}; ///< of fileSettings(), where this file needs its own
+    RowsWanted rows = RowsWanted::Measured;
+    bool keepsCells = false;
+    bool isOwn = false; ///< it is the run's own after all
+};
+
+/// Reads it so that its columns suit the encoding: with the run's names, styles and derived
+/// columns, and without its filter.
+Table readTableFor(const Encoding& encoding, const OtherTable& other, Settings settings);
+
+std::vector<int> rowsWithTargets(const Table& table, const Encoding& encoding);
+Examples examplesOf(const Table& table, const Encoding& encoding, std::span<const int> rows);
+
+} // namespace vitrine

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/kan/smoothness_prior.h"
+#include "core/table_models/losses.h"
+
+namespace vitrine {
+
+constexpr int maxLeastSquaresParameters = 4000;
+
+/// What Levenberg-Marquardt carries from one step to the next.
+struct FitMemory {
+    double damping = 1e-2;
+    std::vector<double> strengths = {}; ///< of the smoothness prior
+    int steps = 0;
+    int stalls = 0; ///< steps in a row that gained next to nothing
+
+    bool hasConverged() const { return stalls >= 5; }
+};
+
+/// One Levenberg-Marquardt step on all of the examples. Returns the mean loss after it.
+/// A symbolic edge's argument stays inside its function's domain.
+double improveByLeastSquares(KanNetwork& network, FitMemory& memory, const Examples& examples,
+                             const Loss& loss, const Settings& settings);
+
+} // namespace vitrine

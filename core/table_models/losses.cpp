@@ -1,0 +1,100 @@
+#include "core/table_models/losses.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace vitrine {
+namespace {
+
+std::vector<double> rowErrors(const Matrix& outputs, const Matrix& targets, bool classifies)
+{
+    std::vector<double> errors(outputs.rows);
+    const auto probabilities = classifies ? softmaxRows(outputs) : Matrix();
+    for (int r = 0; r < outputs.rows; ++r) {
+        if (classifies) {
+            const int label = static_cast<int>(targets(r, 0));
+            errors[r] = -2 * std::log(1e-300 + (label >= 0 ? probabilities(r, label) : 1));
+        }
+        for (int k = 0; k < outputs.columns && !classifies; ++k) {
+            errors[r] += (outputs(r, k) - targets(r, k)) * (outputs(r, k) - targets(r, k));
+        }
+    }
+    return errors;
+}
+
+} // namespace
+
+Matrix softmaxRows(Matrix logits)
+{
+    for (int r = 0; r < logits.rows; ++r) {
+        const std::span row(logits.row(r), logits.columns);
+        const double top = std::ranges::max(row);
+        double total = 0;
+        for (double& value : row) {
+            total += value = std::exp(value - top);
+        }
+        std::ranges::for_each(row, [=](double& value) { value /= total; });
+    }
+    return logits;
+}
+
+double Loss::total(const Matrix& outputs, const Matrix& targets,
+                   std::span<const double> weights) const
+{
+    const auto errors = rowErrors(outputs, targets, classifies);
+    return std::inner_product(errors.begin(), errors.end(), weights.begin(), 0.0);
+}
+
+double Loss::mean(const Matrix& outputs, const Examples& examples) const
+{
+    const auto weights = weightsAt(outputs, examples);
+    return total(outputs, examples.targets, weights) / std::reduce(weights.begin(), weights.end()) /
+           (classifies ? 2 : outputs.columns);
+}
+
+std::vector<double> Loss::weightsAt(const Matrix& outputs, const Examples& examples) const
+{
+    auto weights = examples.weights;
+    if (robust && !classifies) {
+        auto errors = rowErrors(outputs, examples.targets, false);
+        std::ranges::transform(errors, weights, errors.begin(), std::multiplies());
+        const auto trust = cauchyWeights(errors);
+        std::ranges::transform(weights, trust, weights.begin(), std::multiplies());
+    }
+    return weights;
+}
+
+Scores scoresOf(const std::string& prefix, const Encoding& encoding, const Matrix& predicted,
+                const Matrix& actual)
+{
+    if (encoding.classifies()) {
+        return {
+            {prefix + "_accuracy",
+             std::transform_reduce(actual.values.begin(), actual.values.end(),
+                                   predicted.values.begin(), 0.0, std::plus(), std::equal_to()) /
+                 actual.rows}};
+    }
+    Scores scores;
+    double pooled = 0;
+    for (int k = 0; k < actual.columns; ++k) {
+        const auto truth = actual.column(k);
+        const double error = meanSquaredError(predicted.column(k), truth);
+        // Rows that are all alike, as a single one is, are judged against the training rows'
+        // spread.
+        const double spread =
+            rangeOf(truth).span() > 0 ? deviation(truth) : encoding.targets[k].range.span() / 3;
+        const double r2 = 1 - error / std::max(spread * spread, 1e-300);
+        pooled += error / actual.columns;
+        scores[prefix + "_r2"] += r2 / actual.columns;
+        if (actual.columns > 1) {
+            scores[fmt::format("{}_r2_{}", prefix, encoding.targets[k].name())] = r2;
+            scores[fmt::format("{}_rmse_{}", prefix, encoding.targets[k].name())] =
+                std::sqrt(error);
+        }
+    }
+    scores[prefix + "_rmse"] = std::sqrt(pooled);
+    return scores;
+}
+
+} // namespace vitrine

@@ -1,0 +1,110 @@
+#include "core/table_models/predictions.h"
+
+#include "core/base/indices.h"
+#include "core/storage/csv.h"
+#include "core/table_models/losses.h"
+
+namespace vitrine {
+namespace {
+
+bool isOutside(const ColumnCoding& input, double value)
+{
+    return !std::isnan(value) && !input.range.contains(value);
+}
+
+std::string headerOf(const Encoding& encoding, const std::vector<const Column*>& kept)
+{
+    std::vector<std::string> names;
+    for (const auto& target : encoding.targets) {
+        names.push_back(encoding.targets.size() > 1 ? "prediction_" + target.name() : "prediction");
+    }
+    names.insert(names.end(), {"outside_training_range", "has_gaps", "line"});
+    for (const auto* column : kept) {
+        auto name = column->name;
+        while (std::ranges::count(names, name) != 0) {
+            name += "_input";
+        }
+        names.push_back(name);
+    }
+    std::ranges::transform(names, names.begin(), csvCell);
+    return fmt::format("{}\n", fmt::join(names, ","));
+}
+
+std::string cellOf(const Column& column, int row)
+{
+    if (!column.cells.empty()) {
+        return column.cells[row];
+    }
+    return std::isnan(column.values[row]) ? "" : fmt::to_string(column.values[row]);
+}
+
+} // namespace
+
+WhatIf whatIf(const TablePredictor& model, const std::vector<double>& values)
+{
+    const auto& encoding = model.encoding();
+    Matrix row(1, static_cast<int>(encoding.inputs.size()), NAN);
+    std::copy_n(values.begin(), std::min(values.size(), row.values.size()), row.values.begin());
+    WhatIf result{{}, {}, encoding.features(row)};
+    for (int i = 0; i < row.columns; ++i) {
+        if (isOutside(encoding.inputs[i], row(0, i))) {
+            result.outside.push_back(encoding.inputs[i].name());
+        }
+    }
+    const auto outputs = model.outputs(result.features);
+    const auto predicted = encoding.predictions(outputs);
+    for (int k = 0; k < predicted.columns; ++k) {
+        const auto& target = encoding.targets[k];
+        const double value = predicted(0, k);
+        result.lines.push_back(
+            target.isCategory()
+                ? fmt::format("{} = {} ({:.0f}%)", target.name(),
+                              target.levels[static_cast<int>(value)],
+                              100 * softmaxRows(outputs)(0, static_cast<int>(value)))
+                : fmt::format("{} = {:.5g}", target.name(), value));
+    }
+    return result;
+}
+
+Predictions predictFor(const TablePredictor& model, const PredictionRequest& request,
+                       const Progress& progress)
+{
+    const auto& encoding = model.encoding();
+    const auto table = model.readOther(
+        {request.source, request.settings, RowsWanted::Every, !request.keep.empty()});
+    const CodedColumns inputs(table, encoding.inputs);
+    std::vector<const Column*> kept;
+    for (const int index : table.indicesOf(request.keep)) {
+        kept.push_back(&table.columns[index]);
+    }
+    auto csv = headerOf(encoding, kept);
+    forChunks(allIndices(table.rows()), [&](std::span<const int> rows) {
+        progress.report("Predicting", 1.0 * rows.front() / table.rows());
+        const auto values = inputs.values(rows);
+        const auto predicted = encoding.predictions(model.outputs(encoding.features(values)));
+        for (int r = 0; r < values.rows; ++r) {
+            for (int k = 0; k < predicted.columns; ++k) {
+                const auto& levels = encoding.targets[k].levels;
+                csv += (levels.empty() ? fmt::to_string(predicted(r, k))
+                                       : csvCell(levels[static_cast<int>(predicted(r, k))])) +
+                       ',';
+            }
+            bool outside = false;
+            bool gaps = false;
+            for (int i = 0; i < values.columns; ++i) {
+                outside = outside || isOutside(encoding.inputs[i], values(r, i));
+                gaps = gaps || std::isnan(values(r, i));
+            }
+            csv += fmt::format("{:d},{:d},{}", outside, gaps, table.lines[rows[r]]);
+            for (const auto* column : kept) {
+                csv += ',' + csvCell(cellOf(*column, rows[r]));
+            }
+            csv += '\n';
+        }
+    });
+    auto notes = table.notes;
+    std::ranges::copy(inputs.notesOnUnknownLabels(), std::back_inserter(notes));
+    return {std::move(csv), std::move(notes)};
+}
+
+} // namespace vitrine

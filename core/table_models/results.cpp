@@ -1,0 +1,87 @@
+#include "core/table_models/results.h"
+
+#include "core/base/random.h"
+#include "core/numeric/linear_algebra.h"
+
+#include "core/table_models/losses.h"
+
+namespace vitrine {
+namespace {
+
+constexpr std::size_t sampledRows = 3000;
+
+Examples sampleOf(const TableData& data, Part part)
+{
+    const std::span rows(data.rows(part));
+    return data.examples(part, rows.first(std::min(rows.size(), sampledRows)));
+}
+
+Matrix withOnes(const Matrix& features)
+{
+    Matrix design(features.rows, features.columns + 1, 1);
+    for (int r = 0; r < features.rows; ++r) {
+        std::copy_n(features.row(r), features.columns, design.row(r));
+    }
+    return design;
+}
+
+Scores linearScores(const Encoding& encoding, const Examples& train, const Examples& test)
+{
+    auto targets = train.targets;
+    if (encoding.classifies()) {
+        targets = Matrix(targets.rows, static_cast<int>(encoding.outputAxes().size()));
+        for (int r = 0; r < targets.rows; ++r) {
+            targets(r, static_cast<int>(train.targets(r, 0))) = 1;
+        }
+    }
+    const auto weights = leastSquares(withOnes(train.features), targets);
+    return scoresOf("test", encoding,
+                    encoding.predictions(product(withOnes(test.features), weights)), test.actual);
+}
+
+std::vector<double> importanceOf(const TablePredictor& model, const Matrix& all)
+{
+    const auto owners = model.encoding().featureInputs();
+    const int inputs = owners.back() + 1;
+    const auto features =
+        all.withRows(allIndices(std::min(all.rows, std::clamp(10'000 / inputs, 20, 500))));
+    const auto usual = model.outputs(features);
+    const auto others =
+        features.withRows(shuffledIndices(features.rows, randomFor(0, Stream::Preview)));
+    std::vector<double> shifts(inputs);
+    for (int input = 0; input < inputs; ++input) {
+        auto shuffled = features;
+        for (int f = 0; f < features.columns; ++f) {
+            if (owners[f] == input) {
+                shuffled.setColumn(f, others.column(f));
+            }
+        }
+        shifts[input] = std::sqrt(meanSquaredError(model.outputs(shuffled).values, usual.values));
+    }
+    const double total = std::reduce(shifts.begin(), shifts.end()) + 1e-300;
+    std::ranges::for_each(shifts, [=](double& shift) { shift /= total; });
+    return shifts;
+}
+
+} // namespace
+
+TableResults resultsOf(const TablePredictor& model)
+{
+    const auto& encoding = model.encoding();
+    const auto train = sampleOf(model.data(), Part::Train);
+    const auto test = sampleOf(model.data(), Part::Test);
+    const auto rowsOf = [&](const Examples& examples) {
+        return TableResults::Rows{examples.actual,
+                                  encoding.predictions(model.outputs(examples.features))};
+    };
+    TableResults results{encoding,
+                         rowsOf(train),
+                         rowsOf(test),
+                         {},
+                         linearScores(encoding, train, test),
+                         importanceOf(model, train.features)};
+    results.scores = scoresOf("test", encoding, results.test.predicted, results.test.actual);
+    return results;
+}
+
+} // namespace vitrine

@@ -1,0 +1,90 @@
+#include "core/table_models/table_kinds.h"
+
+#include "core/kan_model/kan_settings.h"
+#include "core/run/common_settings.h"
+#include "core/table_models/table_kan.h"
+#include "core/table_reading/recipe.h"
+
+namespace vitrine {
+namespace {
+
+class TableMlp : public TableModel {
+public:
+    TableMlp(ModelSetup setup, const ModelState* saved, int fold = -1)
+        : TableModel(std::move(setup), saved, fold)
+    {
+        requireRoomFor(widthsWith(settings().integers("hidden")), 1, settings().integer("batch"));
+        setHead(makeHead(saved), saved);
+    }
+
+protected:
+    std::unique_ptr<Head> loadHead(const ModelState& saved) const override
+    {
+        return makeHead(&saved);
+    }
+    std::unique_ptr<TableModel> untrainedOnFold(int fold) const override
+    {
+        return std::make_unique<TableMlp>(setup(), nullptr, fold);
+    }
+
+private:
+    std::unique_ptr<Head> makeHead(const ModelState* saved) const
+    {
+        return std::make_unique<MlpHead>(
+            Weights(arraysOf(saved), randomFor(setup().seed, Stream::Weights), options()),
+            widthsWith(settings().integers("hidden")), MlpHead::Activation::Silu);
+    }
+};
+
+SettingSpecs trainingSettings(SettingSpec hidden, std::vector<std::string> optimisers)
+{
+    auto rate = learningRateSetting("0.01");
+    rate.traits |= SettingSpec::Rare;
+    return {
+        std::move(hidden),
+        {"optimiser", "Optimiser",
+         "Adam takes small steps on batches. L-BFGS and lm (Levenberg-Marquardt) use every row, "
+         "and "
+         "reach far higher precision on small tables.",
+         SettingSpec::Type::Choice, "auto", 0, 0, SettingSpec::Live, std::move(optimisers)},
+        orAuto(stepsSetting("auto")),
+        {"robust", "Robust loss", "Lets rows that lie far off the fit count for little.",
+         SettingSpec::Type::Flag, "false", 0, 0, SettingSpec::Live},
+        rate,
+        batchSetting("256"),
+    };
+}
+
+} // namespace
+
+const ModelKind& tableKanKind()
+{
+    static const auto kind = [] {
+        auto kan = kanSettings({{"grid", "auto"},
+                                {"base", "identity"},
+                                {"tails", "linear"},
+                                {"grid_range", "-2,2"},
+                                {"grid_update_every", "0"},
+                                {"grid_evenness", "0.5"}});
+        auto& grid = *std::ranges::find(kan, "grid", &SettingSpec::key);
+        grid = orAuto(grid);
+        return ModelKind{DataKind::Table,
+                         joined({trainingSettings(orAuto(hiddenSetting("auto")),
+                                                  {"adam", "lbfgs", "lm", "auto"}),
+                                 kan, tableSettings()}),
+                         makeModel<TableKan>};
+    }();
+    return kind;
+}
+
+const ModelKind& tableMlpKind()
+{
+    static const ModelKind kind{
+        DataKind::Table,
+        joined(
+            {trainingSettings(hiddenSetting("64,64"), {"adam", "lbfgs", "auto"}), tableSettings()}),
+        makeModel<TableMlp>};
+    return kind;
+}
+
+} // namespace vitrine

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/run/model.h"
+#include "core/table_data/table_data.h"
+
+namespace vitrine {
+
+/// The facet of a model that predicts columns of a table.
+class TablePredictor {
+public:
+    static constexpr auto description = "a model of a table";
+
+    virtual ~TablePredictor() = default;
+
+    virtual const Encoding& encoding() const = 0;
+    /// [rows, features] → [rows, outputs], both on the model's scale. Works without the data.
+    virtual Matrix outputs(const Matrix& features) const = 0;
+    /// Throws if the table is missing or has changed.
+    virtual const TableData& data() const = 0;
+    /// Another table, read the way that the run's own was.
+    virtual Table readOther(OtherTable other) const = 0;
+};
+
+} // namespace vitrine

@@ -1,0 +1,78 @@
+#include "core/table_models/table_source.h"
+
+namespace vitrine {
+
+TableSource::TableSource(const ModelSetup& setup, const Json* saved, int fold)
+    : m_setup(setup), m_fold(fold)
+{
+    if (saved != nullptr) {
+        m_encoding = Encoding::fromJson(saved->at("encoding"));
+        m_trainingRows = std::max(1, saved->at("trainingRows").get<int>());
+        m_fingerprint = saved->at("fingerprint");
+        return;
+    }
+    m_data = TableData::load(setup.data.source, setup.settings, setup.seed, fold);
+    m_encoding = m_data->encoding();
+    m_trainingRows = static_cast<int>(m_data->rows(Part::Train).size());
+    m_fingerprint = m_data->fingerprint();
+}
+
+Json TableSource::describe() const
+{
+    return {{"encoding", m_encoding.toJson()},
+            {"trainingRows", m_trainingRows},
+            {"fingerprint", m_fingerprint}};
+}
+
+const TableData& TableSource::data() const
+{
+    if (!m_data) {
+        if (const auto& source = m_setup.data.source;
+            !isFormulaSource(source) && !exists(Path(source))) {
+            throw Error("This run's table, {}, does not exist. If it has moved, name it with "
+                        "--data or File › Locate data.",
+                        source);
+        }
+
+        auto data = TableData::load(m_setup.data.source, m_setup.settings, m_setup.seed, m_fold,
+                                    &m_encoding);
+        if (data->fingerprint() != m_fingerprint) {
+            throw Error("The table in {} is not the one that this run was trained on. Name the "
+                        "original with --data or File › Locate data, or train a new run.",
+                        m_setup.data.source);
+        }
+        m_data = std::move(data);
+    }
+    return *m_data;
+}
+
+bool TableSource::isAvailable() const
+{
+    return succeeds([this] { data(); });
+}
+
+const std::vector<int>& TableSource::rows(Part part, const std::vector<int>& inputs) const
+{
+    if (inputs != m_inputs) {
+        m_inputs = inputs;
+        m_rows.clear();
+        m_examples.clear();
+    }
+    if (!m_rows.contains(part)) {
+        m_rows.emplace(part,
+                       part == Part::Test ? data().rows(part) : data().usableRows(part, inputs));
+    }
+    return m_rows.at(part);
+}
+
+const Examples& TableSource::examples(Part part, const std::vector<int>& inputs, int most) const
+{
+    const std::span all(rows(part, inputs));
+    const std::pair key(part, std::min(most, static_cast<int>(all.size())));
+    if (!m_examples.contains(key)) {
+        m_examples.emplace(key, data().examples(part, all.first(key.second)));
+    }
+    return m_examples.at(key);
+}
+
+} // namespace vitrine

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/numeric/statistics.h"
+#include "core/rows/cells.h"
+#include "core/rows/dates.h"
+
+#include <limits>
+#include <map>
+#include <string>
+
+namespace vitrine {
+
+enum class ColumnKind { Number, Category, Date, Text };
+
+std::string_view nameOf(ColumnKind kind);
+
+/// What a whole column showed of how to read its cells. A run keeps it, since a few rows to predict
+/// for may not show it.
+struct ColumnStyle {
+    ColumnKind kind = ColumnKind::Number;
+    std::optional<DecimalMark> mark = {};
+    std::optional<DateOrder> dateOrder = {};
+    /// A code such as -999 is missing if it is below this, and so far off the column's values.
+    double codesBelow = std::numeric_limits<double>::lowest();
+    /// The words, such as Na, that are labels here and gaps elsewhere.
+    std::vector<std::string> gapLikeLabels = {};
+};
+
+struct TableStyle {
+    char separator = 0;
+    std::map<std::string, ColumnStyle> columns;
+};
+
+struct Column {
+    std::string name;
+    ColumnKind kind = ColumnKind::Number;
+    /// NaN where a cell is missing. A date counts days from 1970; a category or a text is an index
+    /// into `labels`.
+    std::vector<double> values;
+    std::vector<std::string> labels = {};
+    std::string unit = {};
+    /// Why it cannot be used at all; empty if it can.
+    std::string problem = {};
+    bool numbersTheRows = false;
+    /// For a derived column, the indices of those that it comes from, directly or not.
+    std::optional<std::vector<int>> sources = {};
+    ColumnStyle style = {};
+    /// As the file spells them; only if the recipe asks for them.
+    std::vector<std::string> cells = {};
+
+    bool hasLabels() const { return kind == ColumnKind::Category || kind == ColumnKind::Text; }
+    int missing() const;
+    std::vector<double> present() const;
+};
+
+struct Table {
+    std::string name; ///< for messages
+    std::vector<Column> columns;
+    std::vector<int> lines = {}; ///< where each row is in the file, counted from 1
+    /// What reading skipped or assumed, for the user to see.
+    std::vector<std::string> notes = {};
+    std::vector<std::string> sheets = {};
+    std::string sheet = {};
+    char separator = 0;
+    int headerLine = 0;
+
+    int rows() const
+    {
+        return columns.empty() ? 0 : static_cast<int>(columns.front().values.size());
+    }
+    std::vector<std::string> names() const;
+
+    /// By its exact name, or else in any letter case; -1 if there is none.
+    int find(const std::string& column) const;
+    /// Also takes a number, counted from 1. Throws, with the names that would work.
+    int indexOf(const std::string& column) const;
+    /// Each once. "a,b" means two columns, unless the table has one of that name.
+    std::vector<int> indicesOf(const std::vector<std::string>& wanted) const;
+    [[noreturn]] void throwMissing(const std::string& column) const;
+};
+
+} // namespace vitrine
