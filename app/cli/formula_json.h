@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/features/encoding.h"
 #include "core/formula/expression.h"
 #include "core/storage/json.h"
-#include "core/table_data/encoding.h"
 
 namespace vitrine {
 

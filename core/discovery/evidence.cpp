@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/discovery/form_fit.h"
-#include "core/table_models/losses.h"
+#include "core/features/losses.h"
 
 namespace vitrine {
 namespace {

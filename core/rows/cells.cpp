@@ -80,11 +80,6 @@ bool isGap(std::string_view cell)
            (cell.size() <= longest && std::ranges::count(gapWords(), lowerCase(cell)) != 0);
 }
 
-bool isMissingValueCode(double value)
-{
-    return value <= missingValueCodes.front() && std::ranges::count(missingValueCodes, value) != 0;
-}
-
 std::optional<double> numberIn(std::string_view cell, DecimalMark mark)
 {
     const bool point = mark == DecimalMark::Point;

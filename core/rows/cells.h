@@ -1,6 +1,7 @@
 #pragma once
 
-#include <array>
+#include "core/features/spelling.h"
+
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -8,17 +9,10 @@
 /// What the text of one cell means.
 namespace vitrine {
 
-enum class DecimalMark { Point, Comma };
-
 /// The usual ways to write a gap, in lower case: nothing, na, nan, null, ?, -, #div/0! and so on.
 const std::vector<std::string_view>& gapWords();
 /// Whether the cell is one of those. Among labels, it may yet be a label: see isLabelAmong().
 bool isGap(std::string_view cell);
-
-/// The numbers that instruments and archives write for a missing value, the greatest first.
-inline constexpr std::array missingValueCodes{-999.0,  -999.25,  -999.9,   -999.99,  -9999.0,
-                                              -9999.9, -9999.99, -99999.0, -999999.0};
-bool isMissingValueCode(double value);
 
 /// A number as people write it: with thousands grouped, a currency sign, % (which divides by 100),
 /// brackets or a trailing minus for a negative amount, a Fortran exponent, or a trailing # comment.

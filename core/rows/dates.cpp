@@ -2,8 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <fmt/chrono.h>
-
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -170,21 +168,6 @@ std::optional<double> dateIn(std::string_view cell, DateOrder order)
     }
     return static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) +
            parts->hours / 24;
-}
-
-std::string dateText(double days)
-{
-    const auto milliseconds = std::llround(days * 86'400'000);
-    const auto fraction = (milliseconds % 1000 + 1000) % 1000;
-    const auto seconds = (milliseconds - fraction) / 1000;
-    const auto decimals = fraction != 0 ? fmt::format(".{:03}", fraction) : "";
-    if (days >= 0 && days < 31) {
-        return fmt::format("{}:{:02}:{:02}{}", seconds / 3600, seconds / 60 % 60, seconds % 60,
-                           decimals);
-    }
-    return milliseconds % 86'400'000 == 0
-               ? fmt::format("{:%F}", fmt::gmtime(seconds))
-               : fmt::format("{:%F %T}{}", fmt::gmtime(seconds), decimals);
 }
 
 } // namespace vitrine

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "core/numeric/matrix.h"
+#include "core/numeric/scores.h"
 
 #include <cstdint>
 #include <map>
 #include <string>
 
 namespace vitrine {
-
-/// Named figures, such as "test_accuracy".
-using Scores = std::map<std::string, double>;
 
 /// A figure over the steps of a run, in bounded space: when full, neighbours are averaged.
 class Series {

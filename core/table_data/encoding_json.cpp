@@ -1,5 +1,7 @@
+#include "core/table_data/encoding_json.h"
+
 #include "core/base/error.h"
-#include "core/table_data/encoding.h"
+#include "core/rows/cells.h"
 
 namespace vitrine {
 
@@ -69,12 +71,12 @@ Json fromVersion1(Json json)
 
 } // namespace
 
-Json Encoding::toJson() const
+Json encodingToJson(const Encoding& encoding)
 {
-    return {{"inputs", inputs}, {"targets", targets}, {"style", style}};
+    return {{"inputs", encoding.inputs}, {"targets", encoding.targets}, {"style", encoding.style}};
 }
 
-Encoding Encoding::fromJson(const Json& stored)
+Encoding encodingFromJson(const Json& stored)
 {
     const auto json = stored.contains("style") ? stored : fromVersion1(stored);
     Encoding encoding{json.at("inputs"), json.at("targets"), json.at("style")};

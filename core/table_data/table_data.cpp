@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/weak_cache.h"
+#include "core/table_data/encoding_json.h"
 #include "core/table_reading/derived_columns.h"
 #include "core/table_reading/table_reader.h"
 
@@ -176,7 +177,7 @@ std::shared_ptr<const TableData> TableData::load(const std::string& source,
                     settings.text("test").empty() ? "" : fileStamp(settings.text("test")),
                     keyOf(source, settings, keys));
     if (saved != nullptr) {
-        return cache.get(key + jsonText(saved->toJson()), [&] {
+        return cache.get(key + jsonText(encodingToJson(*saved)), [&] {
             Recipe recipe(settings);
             recipe.style = saved->style;
             return TableData(std::make_shared<const Table>(readTable(source, recipe)), settings,
@@ -186,7 +187,7 @@ std::shared_ptr<const TableData> TableData::load(const std::string& source,
     auto data = cache.get(
         key, [&] { return TableData(loadTable(source, settings), settings, seed, fold, nullptr); });
     // Undo restores the run from its saved state, and should not read the file again.
-    cache.share(key + jsonText(data->encoding().toJson()), data);
+    cache.share(key + jsonText(encodingToJson(data->encoding())), data);
     return data;
 }
 

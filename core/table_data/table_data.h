@@ -1,19 +1,12 @@
 #pragma once
 
 #include "core/base/indices.h"
-#include "core/table_data/encoding.h"
+#include "core/features/losses.h"
+#include "core/table_data/coded_columns.h"
 #include "core/table_data/split.h"
 #include "core/table_reading/data_rows.h"
 
 namespace vitrine {
-
-/// Some rows, ready for a model.
-struct Examples {
-    Matrix features;
-    Matrix actual;  ///< [rows, targets] in the user's units, or the index of each row's class
-    Matrix targets; ///< the same on the model's scale
-    std::vector<double> weights; ///< about 1, and higher for surer rows
-};
 
 enum class Part { Train, Validation, Test };
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/kan/piecewise.h"
+#include "core/rows/cells.h"
 #include "core/table_models/code_dialects.h"
 #include "core/table_models/model_formula.h"
 #include "core/table_reading/labels.h"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/features/encoding.h"
 #include "core/formula/notation.h"
 #include "core/kan/network.h"
-#include "core/table_data/encoding.h"
 
 namespace vitrine {
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/features/losses.h"
 #include "core/kan/smoothness_prior.h"
-#include "core/table_models/losses.h"
+#include "core/settings/settings.h"
 
 namespace vitrine {
 

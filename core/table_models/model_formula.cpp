@@ -1,8 +1,8 @@
 #include "core/table_models/model_formula.h"
 
 #include "core/base/error.h"
+#include "core/features/losses.h"
 #include "core/formula/tidy.h"
-#include "core/table_models/losses.h"
 
 namespace vitrine {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/table_models/predictions.h"
 
 #include "core/base/indices.h"
+#include "core/features/losses.h"
 #include "core/storage/csv.h"
-#include "core/table_models/losses.h"
 
 namespace vitrine {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/base/random.h"
 #include "core/numeric/linear_algebra.h"
 
-#include "core/table_models/losses.h"
+#include "core/features/losses.h"
 
 namespace vitrine {
 namespace {

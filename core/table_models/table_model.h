@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/features/losses.h"
 #include "core/nn/head.h"
 #include "core/nn/optimiser.h"
 #include "core/rows/rows.h"
 #include "core/run/batches.h"
-#include "core/table_models/losses.h"
 #include "core/table_models/table_predictor.h"
 #include "core/table_models/table_source.h"
 

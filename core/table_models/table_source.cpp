@@ -1,12 +1,14 @@
 #include "core/table_models/table_source.h"
 
+#include "core/table_data/encoding_json.h"
+
 namespace vitrine {
 
 TableSource::TableSource(const ModelSetup& setup, const Json* saved, int fold)
     : m_setup(setup), m_fold(fold)
 {
     if (saved != nullptr) {
-        m_encoding = Encoding::fromJson(saved->at("encoding"));
+        m_encoding = encodingFromJson(saved->at("encoding"));
         m_trainingRows = std::max(1, saved->at("trainingRows").get<int>());
         m_fingerprint = saved->at("fingerprint");
         return;
@@ -19,7 +21,7 @@ TableSource::TableSource(const ModelSetup& setup, const Json* saved, int fold)
 
 Json TableSource::describe() const
 {
-    return {{"encoding", m_encoding.toJson()},
+    return {{"encoding", encodingToJson(m_encoding)},
             {"trainingRows", m_trainingRows},
             {"fingerprint", m_fingerprint}};
 }

@@ -6,8 +6,6 @@
 
 namespace vitrine {
 
-constexpr int maxLevels = 10'000;
-
 /// What is settled about a column before its cells are seen.
 struct ColumnHints {
     std::optional<ColumnKind> kind;

@@ -1,23 +1,10 @@
-#include "core/table_data/encoding.h"
+#include "core/features/encoding.h"
 
 #include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/table_reading/column_builder.h"
-#include "core/table_reading/labels.h"
 
 namespace vitrine {
 
 namespace {
-
-struct TimeUnit {
-    const char* name;
-    double seconds;
-};
-constexpr std::array<TimeUnit, 5> timeUnits{{{"years", 365.25 * 86'400},
-                                             {"days", 86'400},
-                                             {"hours", 3600},
-                                             {"minutes", 60},
-                                             {"seconds", 1}}};
 
 double skewness(const std::vector<double>& values)
 {
@@ -44,31 +31,6 @@ bool spansDecades(const std::vector<double>& values, Interval range)
 }
 
 } // namespace
-
-ElapsedTime ElapsedTime::over(Interval days)
-{
-    const auto* unit = std::find_if(timeUnits.begin(), timeUnits.end() - 1, [&](TimeUnit u) {
-        return days.span() * 86'400 >= 2.999 * u.seconds;
-    });
-    return {days.low, unit->seconds};
-}
-
-double ElapsedTime::at(double days) const
-{
-    if (origin == 0 && secondsPerUnit == 86'400) {
-        return days;
-    }
-    // Days from 1970 hold a time to a third of a microsecond, so rounding makes it exact.
-    return std::round((days - origin) * 86'400e6) / (1e6 * secondsPerUnit);
-}
-
-std::string ElapsedTime::unit() const
-{
-    const auto* found = std::ranges::find(timeUnits, secondsPerUnit, &TimeUnit::seconds);
-    const bool from1970 = origin == 0 && secondsPerUnit == 86'400;
-    return fmt::format("{} since {}", found != timeUnits.end() ? found->name : "units",
-                       from1970 ? "1970-01-01" : dateText(origin));
-}
 
 ColumnCoding ColumnCoding::of(const Column& column, std::span<const int> rows, bool mayTakeLog,
                               ElapsedTime elapsed)
@@ -210,60 +172,6 @@ std::vector<std::string> notesOnDates(const Encoding& encoding)
     for (const auto& input : encoding.inputs) {
         if (input.kind == ColumnKind::Date) {
             notes.push_back(fmt::format("{} is taken as {}.", input.name(), input.unit));
-        }
-    }
-    return notes;
-}
-
-CodedColumns::CodedColumns(const Table& table, const std::vector<ColumnCoding>& codings)
-{
-    const LabelIndex names(table.names());
-    for (const auto& coding : codings) {
-        const int index = names.find(coding.name());
-        if (index < 0) {
-            table.throwMissing(coding.name());
-        }
-        const auto& column = table.columns[index];
-        if (column.kind != coding.kind ||
-            (column.kind == ColumnKind::Date && !column.problem.empty() &&
-             column.missing() < table.rows())) {
-            throw Error("The column {} of {} cannot be read as a {}{}.", column.name, table.name,
-                        nameOf(coding.kind), column.problem.empty() ? "" : ": " + column.problem);
-        }
-        m_columns.push_back(&column);
-        m_elapsed.push_back(coding.elapsed);
-        const LabelIndex known(coding.levels);
-        auto& levels = m_levels.emplace_back();
-        for (const auto& label : column.labels) {
-            levels.push_back(known.find(label));
-        }
-    }
-}
-
-Matrix CodedColumns::values(std::span<const int> rows) const
-{
-    Matrix result(static_cast<int>(rows.size()), static_cast<int>(m_columns.size()));
-    for (int c = 0; c < result.columns; ++c) {
-        const auto& levels = m_levels[c];
-        for (int r = 0; r < result.rows; ++r) {
-            const double value = m_columns[c]->values[rows[r]];
-            result(r, c) = levels.empty() || std::isnan(value) ? m_elapsed[c].at(value)
-                                                               : levels[static_cast<int>(value)];
-        }
-    }
-    return result;
-}
-
-std::vector<std::string> CodedColumns::notesOnUnknownLabels() const
-{
-    std::vector<std::string> notes;
-    for (std::size_t c = 0; c < m_columns.size(); ++c) {
-        const auto& levels = m_levels[c];
-        if (const auto first = std::ranges::find(levels, -1); first != levels.end()) {
-            notes.push_back(fmt::format(R"({} has {} that training never saw, such as "{:.40}".)",
-                                        m_columns[c]->name,
-                                        counted(std::ranges::count(levels, -1), "value"),
-                                        m_columns[c]->labels[first - levels.begin()]));
         }
     }
     return notes;

@@ -1,4 +1,4 @@
-#include "core/table_models/losses.h"
+#include "core/features/losses.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,17 @@
 #pragma once
 
-#include "core/run/metrics.h"
-#include "core/table_data/table_data.h"
+#include "core/features/encoding.h"
+#include "core/numeric/scores.h"
 
 namespace vitrine {
+
+/// Some rows, ready for a model.
+struct Examples {
+    Matrix features;
+    Matrix actual;  ///< [rows, targets] in the user's units, or the index of each row's class
+    Matrix targets; ///< the same on the model's scale
+    std::vector<double> weights; ///< about 1, and higher for surer rows
+};
 
 /// How a model's outputs are judged while it learns.
 struct Loss {

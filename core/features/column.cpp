@@ -1,0 +1,24 @@
+#include "core/features/column.h"
+
+#include <cmath>
+
+namespace vitrine {
+
+std::string_view nameOf(ColumnKind kind)
+{
+    return std::array{"number", "category", "date", "text"}.at(static_cast<int>(kind));
+}
+
+int Column::missing() const
+{
+    return static_cast<int>(std::ranges::count_if(values, [](double v) { return std::isnan(v); }));
+}
+
+std::vector<double> Column::present() const
+{
+    auto kept = values;
+    std::erase_if(kept, [](double v) { return std::isnan(v); });
+    return kept;
+}
+
+} // namespace vitrine
