@@ -91,6 +91,14 @@ std::optional<double> numberIn(std::string_view cell, DecimalMark mark)
     if (text.size() > 60) {
         return std::nullopt;
     }
+    // Japanese and Chinese keyboards type full-width digits, U+FF0B to U+FF19 with their signs.
+    for (auto place = text.find("\xef\xbc"); place != text.npos && place + 2 < text.size();
+         place = text.find("\xef\xbc", place + 1)) {
+        if (const int narrow = static_cast<unsigned char>(text[place + 2]) - 0x60;
+            narrow >= '+' && narrow <= '9') {
+            text.replace(place, 3, 1, static_cast<char>(narrow));
+        }
+    }
     if (std::ranges::none_of(text, isDigit)) {
         return isAccountingZero(text) ? std::optional(0.0) : std::nullopt;
     }

@@ -70,7 +70,11 @@ int fitnessAsTarget(const Column& column)
     }
     const auto present = std::ssize(column.values) - column.missing();
     const auto needed = std::ssize(column.values) / (column.hasLabels() ? 2 : 10);
-    return column.numbersTheRows || present < needed || column.labels.size() > 100 ? 1 : 2;
+    static const auto remarks = splitText("remark,remarks,comment,comments,note,notes", ',');
+    const bool isRemarks =
+        column.hasLabels() && std::ranges::count(remarks, lowerCase(column.name)) != 0;
+    return column.numbersTheRows || isRemarks || present < needed || column.labels.size() > 100 ? 1
+                                                                                                : 2;
 }
 
 int defaultTarget(const Table& table, const std::function<bool(int)>& isFree)

@@ -26,6 +26,12 @@ std::vector<Row> significantRows(const std::vector<Row>& all, char separator)
     return rows;
 }
 
+/// The units of columns that have none.
+bool isAllDashes(const Row& row)
+{
+    return row.filled() > 1 && std::ranges::count(row.cells, "-") == row.filled();
+}
+
 /// NumPy and gnuplot write the names as a comment just above the data.
 std::optional<Row> commentedHeader(const std::vector<Row>& all, const Row& first)
 {
@@ -171,7 +177,9 @@ Layout findLayout(const std::vector<Row>& all, char separator, const LayoutHints
         layout.heading = {*header};
     }
     while (header && first != rows.end() &&
-           (hints.firstLine ? first->line < *hints.firstLine : annotates(*first, body))) {
+           (hints.firstLine
+                ? first->line < *hints.firstLine
+                : annotates(*first, body) || (!hints.mayBeEmpty && isAllDashes(*first)))) {
         layout.heading.push_back(*first++);
     }
     if (first == rows.end() && !hints.mayBeEmpty) {

@@ -147,6 +147,10 @@ private slots:
             return namesOf(load(text, values)->encoding().targets);
         };
         QCOMPARE(targetsOf({}), Texts{"y"});
+        const auto checked = csvOf("x,y,Notes", 20, [](int r, const Uniform& u) {
+            return fmt::format("{},{},{}", u(), u(), r % 2 == 0 ? "ok" : "redone");
+        });
+        QCOMPARE(namesOf(load(checked)->encoding().targets), Texts{"y"});
         QCOMPARE(targetsOf({{"derive", "square = x^2"}}), Texts{"y"});
         QCOMPARE(targetsOf({{"derive", "z = log(y)"}}), Texts{"z"});
         QCOMPARE(inputsOf(text, {{"derive", "z = log(y)"}}), (Texts{"x", "remark"}));

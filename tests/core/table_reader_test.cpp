@@ -31,6 +31,7 @@ private slots:
         add("spreadsheet numbers", "sep=,\n\"a\",\"b\"\n$1.50,(2)\n\"1,200\",#DIV/0!\n25%,+4\n");
         add("units and a total", "a|b\nm|kg\n1.5|−2\n1 200|\n0.25|4\nTotal|2\n");
         add("header twice and a remark", "a,b\r1.5,-2\ra,b\r1200,\r0.25,4\rSource: the lab\r");
+        add("no units and wide digits", "a,b\n-,-\n１．５,－２\n1200,\n0.25,4\n");
         add("UTF-16", QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(
                           u"a\tb\n1.5\t-2\n1200\t\n0.25\t4\n"));
     }
