@@ -54,7 +54,7 @@ endforeach()
 add_core_library(io)
 target_link_libraries(vitrine_io
     PUBLIC vitrine_fit nlohmann_json::nlohmann_json
-    PRIVATE ZLIB::ZLIB ICU::uc pugixml::pugixml ${table_libraries})
+    PRIVATE Eigen3::Eigen ZLIB::ZLIB ICU::uc pugixml::pugixml ${table_libraries})
 target_precompile_headers(vitrine_io PRIVATE
     <algorithm> <filesystem> <fstream> <functional> <random> <fmt/ranges.h> <nlohmann/json.hpp>)
 

@@ -5,6 +5,7 @@
 #include "core/nn/head.h"
 #include "core/nn/optimiser.h"
 #include "core/run/batches.h"
+#include "core/run/model.h"
 #include "core/sources/image_source.h"
 
 namespace vitrine {
