@@ -1,6 +1,7 @@
 #include "app/presenters/diffusion_studies.h"
 
 #include "app/window/live_query.h"
+#include "app/window/setting_changes.h"
 #include "widgets/diffusion/nearest_view.h"
 #include "widgets/diffusion/schedule_view.h"
 
@@ -28,10 +29,8 @@ void addSchedule(RunPage& page)
     follow();
     QObject::connect(document, &RunDocument::changed, view, follow);
     QObject::connect(view, &ScheduleView::draftChanged, query, &LiveQuery::restart);
-    QObject::connect(view, &ScheduleView::changeRequested, document,
-                     [document](const std::string& key, const std::string& value) {
-                         document->apply(ChangeSetting{key, value});
-                     });
+    QObject::connect(view, &ScheduleView::changesRequested, &page,
+                     [&page](const SettingValues& changes) { requestSettings(page, changes); });
 }
 
 void addLossByNoise(RunPage& page)

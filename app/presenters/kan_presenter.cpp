@@ -21,6 +21,16 @@ SharedPicture sharedPicture(const Run& run)
     return std::make_shared<const NetworkPicture>(pictureOf(run.facet<KanModel>()));
 }
 
+/// The network that each view shows, and so the one that an edit made there is meant for.
+struct Seen {
+    Edition diagram;
+    Edition table;
+    Edition edge;
+    std::optional<Edition> node; ///< while one is selected
+    Edition prune;
+    Edition depth;
+};
+
 class KanPresenter : public QObject {
 public:
     explicit KanPresenter(RunPage& page) : QObject(&page), m_page(page), m_document(page.document())
@@ -50,11 +60,20 @@ private:
                          [this](const SharedPicture& picture) {
                              adopt(picture);
                              m_diagram->setNetwork(picture);
+                             m_seen.diagram = m_document.edition();
                          });
         LiveQuery::watch(m_table, m_document, sharedPicture, [this](const SharedPicture& picture) {
             adopt(picture);
             m_table->setNetwork(picture);
+            m_seen.table = m_document.edition();
         });
+        LiveQuery::watch(
+            m_reshape, m_document,
+            [](const Run& run) { return run.facet<KanModel>().network().depth(); },
+            [this](int depth) {
+                m_depth = depth;
+                m_seen.depth = m_document.edition();
+            });
         m_detail = LiveQuery::create(
             m_inspector, m_document,
             [this] {
@@ -70,6 +89,7 @@ private:
             [this](const std::optional<EdgeDetail>& detail) {
                 if (detail) {
                     m_inspector->showEdge(*detail);
+                    m_seen.edge = m_document.edition();
                 } else if (m_edge) {
                     select(std::nullopt);
                 }
@@ -84,10 +104,12 @@ private:
             },
             [this](const PrunePreview& result) {
                 m_prune->setPreview(result);
+                m_seen.prune = m_document.edition();
                 m_diagram->setGoing(result.going);
             });
         connect(m_prune, &PrunePanel::thresholdChanged, preview, &LiveQuery::refresh);
         showFailures(preview, m_page);
+        connect(preview, &LiveQuery::failed, this, [this] { m_seen.prune = m_document.edition(); });
         connect(preview, &LiveQuery::hidden, m_diagram,
                 [diagram = m_diagram] { diagram->setGoing({}); });
     }
@@ -107,28 +129,41 @@ private:
             m_table->selectEdge(std::nullopt);
             m_inspector->showNode(node, m_picture->columns.at(node.layer).at(node.node),
                                   node.layer + 1 < std::ssize(m_picture->columns));
+            m_seen.node = m_seen.diagram;
             m_page.reveal(m_inspector);
+        });
+        // Unlike an edge's, a node's description does not follow the run.
+        connect(&m_document, &RunDocument::changed, this, [this] {
+            if (m_seen.node && m_seen.node != m_document.edition()) {
+                select(std::nullopt);
+            }
         });
     }
 
     void connectEdits()
     {
-        const auto removeEdge = [this](EdgeId edge) { m_document.apply(RemoveEdge{edge}); };
-        const auto removeNode = [this](NodeId node) { m_document.apply(RemoveNode{node}); };
-        connect(m_diagram, &NetworkView::edgeRemovalRequested, this, removeEdge);
-        connect(m_table, &EdgeTable::edgeRemovalRequested, this, removeEdge);
-        connect(m_inspector, &EdgeInspector::edgeRemovalRequested, this, removeEdge);
-        connect(m_diagram, &NetworkView::nodeRemovalRequested, this, removeNode);
-        connect(m_inspector, &EdgeInspector::nodeRemovalRequested, this, removeNode);
+        connect(m_diagram, &NetworkView::edgeRemovalRequested, this,
+                [this](EdgeId edge) { m_document.edit({RemoveEdge{edge}}, m_seen.diagram); });
+        connect(m_table, &EdgeTable::edgeRemovalRequested, this,
+                [this](EdgeId edge) { m_document.edit({RemoveEdge{edge}}, m_seen.table); });
+        connect(m_inspector, &EdgeInspector::edgeRemovalRequested, this,
+                [this](EdgeId edge) { m_document.edit({RemoveEdge{edge}}, m_seen.edge); });
+        connect(m_diagram, &NetworkView::nodeRemovalRequested, this,
+                [this](NodeId node) { m_document.edit({RemoveNode{node}}, m_seen.diagram); });
+        connect(m_inspector, &EdgeInspector::nodeRemovalRequested, this, [this](NodeId node) {
+            m_document.edit({RemoveNode{node}}, m_seen.node.value_or(m_seen.diagram));
+        });
         connect(m_inspector, &EdgeInspector::fixRequested, this,
                 [this](EdgeId edge, const std::string& function) {
-                    m_document.apply(FixEdge{edge, function});
+                    m_document.edit({FixEdge{edge, function}}, m_seen.edge);
                 });
         connect(m_inspector, &EdgeInspector::unfixRequested, this,
-                [this](EdgeId edge) { m_document.apply(UnfixEdge{edge}); });
+                [this](EdgeId edge) { m_document.edit({UnfixEdge{edge}}, m_seen.edge); });
         connect(m_prune, &PrunePanel::pruneRequested, this,
                 [this](double threshold, const std::string& parts) {
-                    m_document.apply(Prune{threshold, parts});
+                    const bool automatic = threshold < 0;
+                    m_document.edit({Prune{threshold, parts}},
+                                    automatic ? m_document.edition() : m_seen.prune);
                 });
         connect(m_reshape, &ReshapePanel::snapRequested, this,
                 [this] { m_document.apply(SnapAll{m_typedFunctions, true}); });
@@ -145,7 +180,7 @@ private:
         connect(m_reshape, &ReshapePanel::layerRequested, this,
                 [this] { m_document.apply(AddLayer()); });
         connect(m_reshape, &ReshapePanel::nodeRequested, this, [this](bool product) {
-            m_document.apply(AddNode{static_cast<int>(m_picture->columns.size()) - 2, product});
+            m_document.edit({AddNode{m_depth - 1, product}}, m_seen.depth);
         });
     }
 
@@ -168,6 +203,7 @@ private:
     void select(std::optional<EdgeId> edge)
     {
         m_edge = edge;
+        m_seen.node.reset();
         m_diagram->selectEdge(edge);
         m_table->selectEdge(edge);
         m_detail->restart();
@@ -185,6 +221,8 @@ private:
     LiveQuery* m_detail = nullptr;
     SharedPicture m_picture = std::make_shared<const NetworkPicture>();
     std::optional<EdgeId> m_edge;
+    int m_depth = 0;
+    Seen m_seen;
     std::vector<std::string> m_typedFunctions;
 };
 

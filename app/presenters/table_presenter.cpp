@@ -78,8 +78,7 @@ void addFormula(RunPage& page)
     QObject::connect(view, &FormulaView::digitsChanged, query, &LiveQuery::refresh);
     QObject::connect(view, &FormulaView::simplifyRequested, view, [&document] {
         document.pause();
-        document.apply(Prune());
-        document.apply(SnapAll());
+        document.edit({Prune(), SnapAll()}, document.edition());
     });
 
     const auto withText = [view, &document](Language language,

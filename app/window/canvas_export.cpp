@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QClipboard>
+#include <QMenu>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
@@ -46,34 +47,28 @@ void savePicture(Canvas& canvas, const Path& path)
     writeFile(path, buffer.data().toStdString());
 }
 
-void offerExport(Canvas* canvas, MessageBar& messages)
-{
-    canvas->addAction("Copy picture", canvas, [canvas] {
-        QApplication::clipboard()->setImage(imageOf(*canvas, pictureScale));
-    });
-    canvas->addAction("Save picture…", canvas, [canvas, &messages] {
-        exportFile(messages, canvas->objectName() + ".png",
-                   "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)",
-                   [canvas](const std::string& path) { savePicture(*canvas, path); });
-    });
-    if (canvas->hasTable()) {
-        canvas->addAction("Save numbers…", canvas, [canvas, &messages] {
-            exportFile(messages, canvas->objectName() + ".csv", "CSV table (*.csv)",
-                       [canvas](const std::string& path) { writeFile(path, canvas->csv()); });
-        });
-    }
-}
-
 } // namespace
 
-void offerExports(QWidget* root, MessageBar& messages)
+void showExportMenu(Canvas& canvas, QPoint globalPosition, MessageBar& messages)
 {
-    if (auto* canvas = qobject_cast<Canvas*>(root)) {
-        offerExport(canvas, messages);
+    auto* menu = new QMenu(&canvas);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction("Copy picture", &canvas, [&canvas] {
+        QApplication::clipboard()->setImage(imageOf(canvas, pictureScale));
+    });
+    menu->addAction("Save picture…", &canvas, [&canvas, &messages] {
+        exportFile(messages, canvas.objectName() + ".png",
+                   "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)",
+                   [&canvas](const std::string& path) { savePicture(canvas, path); });
+    });
+    if (canvas.hasTable()) {
+        menu->addAction("Save numbers…", &canvas, [&canvas, &messages] {
+            exportFile(messages, canvas.objectName() + ".csv", "CSV table (*.csv)",
+                       [&canvas](const std::string& path) { writeFile(path, canvas.csv()); });
+        });
     }
-    for (auto* canvas : root->findChildren<Canvas*>()) {
-        offerExport(canvas, messages);
-    }
+    menu->addActions(canvas.actions());
+    menu->popup(globalPosition);
 }
 
 QImage imageOf(Canvas& canvas, double scale)

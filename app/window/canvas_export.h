@@ -5,8 +5,8 @@
 
 namespace vitrine {
 
-/// Gives every canvas in `root` a menu that copies or saves it.
-void offerExports(QWidget* root, MessageBar& messages);
+/// Pops up the menu that copies or saves a canvas. `messages` says how saving went.
+void showExportMenu(Canvas& canvas, QPoint globalPosition, MessageBar& messages);
 
 QImage imageOf(Canvas& canvas, double scale);
 

@@ -1,7 +1,6 @@
 #include "app/window/checkpoint_page.h"
 
 #include "app/window/background.h"
-#include "app/window/canvas_export.h"
 #include "app/window/file_dialogs.h"
 #include "core/attention/block_runner.h"
 #include "core/attention/checkpoint_blocks.h"
@@ -53,7 +52,6 @@ public:
                                          "Point at it to pick a pixel."),
                               {m_view, 1}});
         setLayout(flush(column({{panel(row({{left, 1}, {right, 2}})), 1}, m_messages})));
-        offerExports(m_view, *m_messages);
         showNothing("Choose inputs: x as [batch, channels, height, width], and cond as [batch, "
                     "tokens, context].");
 

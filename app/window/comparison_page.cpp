@@ -1,6 +1,5 @@
 #include "app/window/comparison_page.h"
 
-#include "app/window/canvas_export.h"
 #include "app/window/live_query.h"
 #include "core/diffusion/generation.h"
 #include "widgets/common/labels.h"
@@ -27,7 +26,6 @@ ComparisonPage::ComparisonPage(const QList<RunDocument*>& documents, const QStri
       m_messages(new MessageBar)
 {
     setLayout(flush(column({{m_view, 1}, m_messages})));
-    offerExports(m_view, *m_messages);
     m_redraw.setSingleShot(true);
     m_redraw.setInterval(0);
     connect(&m_redraw, &QTimer::timeout, this, &ComparisonPage::refresh);
@@ -59,7 +57,6 @@ void ComparisonPage::addSamples(RunDocument& document)
     auto* grid = new ImageGrid("Samples of " + document.title(), "Drawing…", 5);
     auto* exhibit = panel(flush(column({headingLabel(document.title()), {grid, 1}})));
     m_view->addExhibit(exhibit);
-    offerExports(grid, *m_messages);
     connect(&document, &RunDocument::destroyed, exhibit, [exhibit] { delete exhibit; });
     const auto shown = std::make_shared<Images>();
     const auto show = [grid, shown, slider = &m_view->brightness()] {

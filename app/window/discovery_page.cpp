@@ -1,7 +1,6 @@
 #include "app/window/discovery_page.h"
 
 #include "app/window/background.h"
-#include "app/window/canvas_export.h"
 #include "core/discovery/discovery.h"
 #include "core/discovery/mutation.h"
 #include "widgets/common/labels.h"
@@ -98,7 +97,6 @@ DiscoveryPage::DiscoveryPage(Workspace& workspace, RunSpec spec)
       m_view(new DiscoveryView(searchableFunctions())), m_messages(new MessageBar)
 {
     setLayout(flush(column({{m_view, 1}, m_messages})));
-    offerExports(m_view, *m_messages);
     connect(m_view, &DiscoveryView::searchRequested, this, &DiscoveryPage::search);
     connect(m_view, &DiscoveryView::stopRequested, this, [this] {
         m_search->stop.request_stop();

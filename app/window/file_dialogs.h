@@ -7,8 +7,14 @@ namespace vitrine {
 
 using PathHandler = std::function<void(const QString& path)>;
 
+bool isReadOnly(const QString& path);
+/// `reason` ends a sentence about the file, such as "is read-only".
+void askBeforeReplacing(QWidget* parent, const QString& path, const QString& reason,
+                        const std::function<void()>& replace,
+                        const std::function<void()>& saveElsewhere);
+
 /// `filters` is like "PNG image (*.png);;PDF (*.pdf)". A name without an extension gets the
-/// filter's.
+/// filter's. It asks again before a read-only file is replaced.
 void askWhereToSave(QWidget* parent, const QString& title, const QString& name,
                     const QString& filters, const PathHandler& then);
 void askWhatToOpen(QWidget* parent, const QString& title, const QString& filters,

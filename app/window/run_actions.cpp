@@ -20,13 +20,20 @@ void enable(QAction* action, bool enabled, const QString& whyNot)
                                         : action->data().toString() + " (" + keys + ")");
 }
 
-/// A setting that is still being typed takes effect before the run acts on it.
-void commitTyping()
+/// A setting that is still being typed takes effect before the run acts on it. Returns false if the
+/// user has to be asked about it first.
+bool commitTyping(const RunPage* page)
 {
+    bool settled = true;
+    const QObject listener;
+    if (page != nullptr) {
+        QObject::connect(page, &RunPage::questionAhead, &listener, [&] { settled = false; });
+    }
     if (auto* focused = QApplication::focusWidget();
         focused != nullptr && focused->inherits("QLineEdit")) {
         focused->clearFocus();
     }
+    return settled;
 }
 
 } // namespace
@@ -35,6 +42,7 @@ RunActions::RunActions(Workspace& workspace) : QObject(&workspace), m_workspace(
 {
     train = add("Train", "play", Qt::CTRL | Qt::Key_Return, "Start, pause or resume training",
                 [this] { toggleTraining(); });
+    train->setShortcuts({train->shortcut(), Qt::CTRL | Qt::Key_Enter});
     step = addOnRun("Step", "step", Qt::CTRL | Qt::Key_Period, "Take one training step",
                     &RunDocument::step);
     reset = addOnRun("Reset", "reset", Qt::CTRL | Qt::Key_R, "Start again from untrained weights",
@@ -87,9 +95,10 @@ QAction* RunActions::add(const QString& text, const QString& iconName, const QKe
     action->setObjectName(text);
     action->setShortcut(keys);
     action->setData(help);
-    connect(action, &QAction::triggered, this, [act] {
-        commitTyping();
-        act();
+    connect(action, &QAction::triggered, this, [this, act] {
+        if (commitTyping(m_workspace.currentRun())) {
+            act();
+        }
     });
     return action;
 }

@@ -1,168 +1,47 @@
 #include "app/window/run_document.h"
 
-#include "app/window/background.h"
-#include "core/base/stopwatch.h"
+#include "app/window/file_dialogs.h"
+#include "app/window/run_backend.h"
 
 #include <QFileInfo>
-#include <atomic>
 
 namespace vitrine {
 namespace {
 
-constexpr double secondsBetweenReports = 0.1;
-
-double threadSeconds()
+/// Whether a command leaves the network as it is.
+bool keepsNetwork(const Run& run, const Command& command)
 {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+    const auto setting = command.as<ChangeSetting>();
+    return setting ? run.model().settings().spec(setting->key).has(SettingSpec::Live)
+                   : command.as<Plan>().has_value();
+}
+
+/// Training renames the current entry as it goes.
+bool sameEntries(const Snapshot& seen, std::vector<std::string> entries)
+{
+    if (entries.size() != seen.history.size()) {
+        return false;
+    }
+    entries[seen.historyPlace] = seen.history[seen.historyPlace];
+    return entries == seen.history;
 }
 
 } // namespace
 
-/// The half of a document that lives on the worker.
-class RunDocument::Backend : public Job, public std::enable_shared_from_this<Backend> {
-public:
-    Backend(Worker& worker, RunDocument* document) : m_worker(worker), m_document(document) {}
-
-    void open(const Opener& opener)
-    {
-        attempt([&] { m_run = opener(); });
-        publish();
-        tell([](RunDocument& document) { --document.m_pending; });
-    }
-
-    void serve(const Task& task, const QPointer<QObject>& context,
-               const std::function<void(const QString&)>& otherwise, const std::stop_token& stop)
-    {
-        Stopwatch sinceReport;
-        bool reported = false;
-        const auto listener = [&](std::string_view name, double fraction) {
-            if (sinceReport.seconds() > secondsBetweenReports) {
-                sinceReport = {};
-                reported = true;
-                tell([text = QString::fromUtf8(name), fraction](RunDocument& document) {
-                    emit document.progressed(text, fraction);
-                });
-            }
-        };
-        Reply reply;
-        if (m_run) {
-            const auto revision = m_run->revision();
-            try {
-                reply = task(*m_run, {listener, stop});
-            } catch (const std::exception& exception) {
-                if (otherwise) {
-                    reply = std::bind_front(otherwise, QString(asError(exception).what()));
-                } else {
-                    report(exception);
-                }
-            }
-            if (m_run->revision() != revision) {
-                publish();
-            }
-        }
-        tell([context, reported, reply = std::move(reply)](RunDocument& document) {
-            --document.m_pending;
-            if (reported) {
-                emit document.progressEnded();
-            }
-            if (context && reply) {
-                reply();
-            }
-        });
-    }
-
-    bool isQueued() const { return m_place != notQueued; }
-    void enqueue(const std::stop_token& pause)
-    {
-        m_mustStop = [pause] { return pause.stop_requested(); };
-        m_worker.enqueue(shared_from_this());
-    }
-    void dequeue() { m_worker.dequeue(shared_from_this()); }
-    void close()
-    {
-        m_run.reset();
-        dequeue();
-    }
-
-    bool step() override
-    {
-        bool more = false;
-        attempt([&] { more = m_run->step(m_mustStop); });
-        if (more && m_sincePublished.seconds() > m_pace) {
-            publish();
-        }
-        return more;
-    }
-
-    /// On the window's thread, at each report. Drawing takes a core away from training, so the more
-    /// the last report cost to draw, the later the next one comes.
-    void notePace()
-    {
-        constexpr double shareForDrawing = 0.06;
-        constexpr double longest = 0.5;
-        const double now = threadSeconds();
-        const double cost = now - std::exchange(m_lastDrawn, now);
-        m_pace = std::clamp(cost / shareForDrawing, secondsBetweenReports / 2, longest);
-    }
-
-    void moveInQueue(int place) override
-    {
-        m_place = place;
-        publish();
-    }
-
-private:
-    template <class Message>
-    void tell(Message message)
-    {
-        vitrine::tell(m_document, std::move(message));
-    }
-
-    template <class Action>
-    void attempt(Action action)
-    {
-        try {
-            action();
-        } catch (const std::exception& exception) {
-            report(exception);
-        }
-    }
-
-    void report(const std::exception& exception)
-    {
-        if (const auto error = asError(exception); error.cause() != Error::Cause::Cancelled) {
-            tell([text = QString(error.what())](RunDocument& document) {
-                emit document.failed(text);
-            });
-        }
-    }
-
-    void publish()
-    {
-        m_sincePublished = {};
-        if (m_run) {
-            tell([snapshot = std::make_shared<const Snapshot>(m_run->snapshot()),
-                  place = m_place](RunDocument& document) { document.receive(snapshot, place); });
-        }
-    }
-
-    Worker& m_worker;
-    QPointer<RunDocument> m_document;
-    std::unique_ptr<Run> m_run;
-    MustStop m_mustStop;
-    int m_place = notQueued;
-    Stopwatch m_sincePublished;
-    std::atomic<double> m_pace = secondsBetweenReports;
-    double m_lastDrawn = 0;
-};
+bool isEdited(const Run& run)
+{
+    return std::ranges::any_of(run.journal().commands.items(), [&](const Command& command) {
+        return command.verb() != Train::verb && !keepsNetwork(run, command);
+    });
+}
 
 RunDocument::RunDocument(Worker& worker, Opener open, QString title, QString path)
     : m_worker(worker), m_backend(std::make_shared<Backend>(worker, this)),
       m_title(std::move(title)), m_path(std::move(path)), m_pending(1)
 {
-    m_worker.post([backend = m_backend, open = std::move(open)] { backend->open(open); });
+    m_worker.post([backend = m_backend, open = std::move(open), file = m_path.toStdString()] {
+        backend->open(open, file);
+    });
 }
 
 RunDocument::~RunDocument()
@@ -190,11 +69,12 @@ void RunDocument::change(std::function<void(Run&)> action)
     });
 }
 
-void RunDocument::receive(std::shared_ptr<const Snapshot> snapshot, int place)
+void RunDocument::receive(std::shared_ptr<const Snapshot> snapshot, Edition edition, int place)
 {
     const bool first = !m_snapshot;
     m_backend->notePace();
     m_snapshot = std::move(snapshot);
+    m_edition = edition;
     m_place = place;
     if (first) {
         m_savedRevision = m_snapshot->revision;
@@ -238,17 +118,51 @@ void RunDocument::step()
     change([](Run& run) { run.step(); });
 }
 
-void RunDocument::apply(const Command& command)
+void RunDocument::edit(std::vector<Command> commands, Edition seen)
 {
-    post(this, [this, command](Run& run, const Progress& progress) -> Reply {
-        run.apply(command, progress);
-        if (command.as<ChangeSetting>() || command.as<Plan>()) {
-            return {};
-        }
-        return [this, outcome = run.snapshot().history.back()] {
-            emit edited(QString::fromStdString(outcome));
-        };
-    });
+    post(this,
+         [this, backend = m_backend, commands = std::move(commands),
+          seen](Run& run, const Progress& progress) -> Reply {
+             if (backend->edition() != seen) {
+                 throw Error(
+                     "The network had changed by the time of that edit, so it was not made. "
+                     "Repeat it if you still want it.");
+             }
+             Reply reply;
+             for (const auto& command : commands) {
+                 run.apply(command, progress);
+                 if (!keepsNetwork(run, command)) {
+                     backend->noteReplacement();
+                     reply = [this, outcome = run.lastChange()] {
+                         emit edited(QString::fromStdString(outcome));
+                     };
+                 }
+             }
+             return reply;
+         });
+}
+
+void RunDocument::changeSettings(const SettingValues& changes,
+                                 std::function<void()> ifWorkIsAtStake)
+{
+    post(this,
+         [backend = m_backend, changes,
+          instead = std::move(ifWorkIsAtStake)](Run& run, const Progress& progress) -> Reply {
+             const auto isLive = [&](const auto& change) {
+                 return keepsNetwork(run, ChangeSetting{change.first, change.second});
+             };
+             if (instead && !std::ranges::all_of(changes, isLive) &&
+                 (run.record().step > 0 || isEdited(run))) {
+                 return instead;
+             }
+             for (const auto& change : changes) {
+                 run.apply(ChangeSetting{change.first, change.second}, progress);
+                 if (!isLive(change)) {
+                     backend->noteReplacement();
+                 }
+             }
+             return {};
+         });
 }
 
 void RunDocument::moveTo(Device device)
@@ -266,42 +180,86 @@ void RunDocument::moveData(const QString& path)
 
 void RunDocument::reset()
 {
-    change([](Run& run) { run.apply(Reset()); });
+    change([backend = m_backend](Run& run) {
+        run.apply(Reset());
+        backend->noteReplacement();
+    });
+}
+
+void RunDocument::moveInHistory(std::function<void(Run&)> move)
+{
+    change([backend = m_backend, seen = m_snapshot, move = std::move(move)](Run& run) {
+        if (!seen || !sameEntries(*seen, run.snapshot().history)) {
+            throw Error("The history had changed by the time of that move, so it was not made. "
+                        "Repeat it if you still want it.");
+        }
+        move(run);
+        backend->noteReplacement();
+    });
 }
 
 void RunDocument::goTo(int historyPlace)
 {
-    change([historyPlace](Run& run) { run.goTo(historyPlace); });
+    moveInHistory([historyPlace](Run& run) { run.goTo(historyPlace); });
 }
 
 void RunDocument::undo()
 {
-    change(&Run::undo);
+    moveInHistory(&Run::undo);
 }
 
 void RunDocument::redo()
 {
-    change(&Run::redo);
+    moveInHistory(&Run::redo);
 }
 
-void RunDocument::save(const QString& path, Contents contents, const std::function<void()>& then)
+RunDocument::Task RunDocument::saving(const QString& path, Contents contents,
+                                      const std::function<void()>& then)
 {
-    const auto write = [file = path.toStdString(), contents](const Run& run) {
-        run.save(file, contents);
-        return run.revision();
-    };
-    ask(this, write, [=, this](std::uint64_t revision) {
-        if (contents == Contents::Everything) {
+    return [=, this, backend = m_backend](Run& run, const Progress&) -> Reply {
+        run.save(path.toStdString(), contents);
+        if (contents != Contents::Everything) {
+            return then;
+        }
+        backend->noteFile(path.toStdString());
+        return [=, this, revision = run.revision()] {
             m_path = path;
             m_title = QFileInfo(path).completeBaseName();
             m_savedRevision = revision;
             emit saved();
             emit changed();
-        }
-        if (then) {
-            then();
-        }
-    });
+            if (then) {
+                then();
+            }
+        };
+    };
+}
+
+void RunDocument::save(const QString& path, Contents contents, const std::function<void()>& then)
+{
+    post(this, saving(path, contents, then));
+}
+
+void RunDocument::saveInPlace(const std::function<void()>& then,
+                              const std::function<void(const QString&)>& object)
+{
+    // The file is looked at on the worker, so that no other work comes before it is written.
+    post(this,
+         [backend = m_backend, path = m_path, object,
+          write = saving(m_path, Contents::Everything, then)](Run& run,
+                                                              const Progress& progress) -> Reply {
+             QStringList reasons;
+             if (backend->wasRewritten(path.toStdString())) {
+                 reasons.append("has changed since this run was opened or saved");
+             }
+             if (isReadOnly(path)) {
+                 reasons.append("is read-only");
+             }
+             if (reasons.isEmpty()) {
+                 return write(run, progress);
+             }
+             return std::bind_front(object, reasons.join(", and "));
+         });
 }
 
 void RunDocument::cancel()

@@ -19,6 +19,18 @@ auto putQuestion(const Question& question, const Run& run, const Progress& progr
     }
 }
 
+/// Whether anything but training has changed the network since it was made.
+bool isEdited(const Run& run);
+
+/// Changes whenever an edit, an undo or a search puts another network in a run's place. Training it
+/// further and changing a live setting leave it the same.
+struct Edition {
+    int replacements = 0;
+    int candidate = -1;
+
+    bool operator==(const Edition&) const = default;
+};
+
 /// The window's handle on a run that lives on the worker thread. Every call returns at once;
 /// results come back as signals or callbacks on the window's thread, unless the document has gone.
 class RunDocument : public QObject {
@@ -34,6 +46,8 @@ public:
     const QString& path() const { return m_path; }
     /// Null until the run has opened.
     const std::shared_ptr<const Snapshot>& snapshot() const { return m_snapshot; }
+    /// That of snapshot(), and in an answer, that of the run which was asked.
+    Edition edition() const { return m_edition; }
     /// Training, or waiting in the queue to.
     bool isQueued() const { return m_place != Job::notQueued; }
     /// The worker has nothing left to do for this run.
@@ -45,12 +59,23 @@ public:
     void toggleTraining();
     void pause();
     void step();
-    /// Served between two training steps.
-    void apply(const Command& command);
+    /// Served between two training steps, and refused unless the network is still the one that the
+    /// user has `seen`.
+    void edit(std::vector<Command> commands, Edition seen);
+    /// Edits the network that snapshot() describes.
+    void apply(const Command& command) { edit({command}, m_edition); }
+    /// Changes settings, whatever has been done to the network meanwhile. If that would discard
+    /// work, and `ifWorkIsAtStake` is given, changes nothing and calls that instead.
+    void changeSettings(const SettingValues& changes, std::function<void()> ifWorkIsAtStake = {});
     void moveTo(Device device);
     void save(const QString& path, Contents contents, const std::function<void()>& then = {});
+    /// Saves to path(). If that file is read-only, or no longer the one that was opened or saved,
+    /// leaves it and tells `object` why.
+    void saveInPlace(const std::function<void()>& then,
+                     const std::function<void(const QString& reason)>& object);
 
-    /// These pause training first.
+    /// These pause training first. The moves through the history are refused if it has gained
+    /// entries that the user has yet to see.
     void reset();
     void goTo(int historyPlace);
     void undo();
@@ -90,7 +115,9 @@ private:
 
     void post(QObject* context, Task task, std::function<void(const QString&)> otherwise = {});
     void change(std::function<void(Run&)> action);
-    void receive(std::shared_ptr<const Snapshot> snapshot, int place);
+    void moveInHistory(std::function<void(Run&)> move);
+    Task saving(const QString& path, Contents contents, const std::function<void()>& then);
+    void receive(std::shared_ptr<const Snapshot> snapshot, Edition edition, int place);
 
     Worker& m_worker;
     std::shared_ptr<Backend> m_backend;
@@ -99,6 +126,7 @@ private:
     QString m_title;
     QString m_path;
     std::shared_ptr<const Snapshot> m_snapshot;
+    Edition m_edition;
     int m_place = Job::notQueued;
     int m_pending = 0;
     std::optional<std::uint64_t> m_savedRevision;

@@ -1,7 +1,7 @@
 #include "app/window/run_page.h"
 
-#include "app/window/canvas_export.h"
 #include "app/window/live_query.h"
+#include "app/window/setting_changes.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 
@@ -70,7 +70,6 @@ void RunPage::assemble()
     m_centre->setStretchFactor(0, 1);
     m_placeholder->hide();
     static_cast<QBoxLayout*>(layout())->insertWidget(0, m_columns, 1);
-    offerExports(m_plots, *m_messages);
     resetLayout();
     rememberLayout(m_columns);
     rememberLayout(m_centre);
@@ -82,8 +81,15 @@ void RunPage::assemble()
     connect(m_setup, &SetupPanel::historyPlaceRequested, m_document.get(), &RunDocument::goTo);
     connect(m_setup, &SetupPanel::settingChangeRequested, this,
             [this](const std::string& key, const std::string& value) {
-                m_document->apply(ChangeSetting{key, value});
+                requestSettings(*this, {{key, value}});
+                const auto& run = *m_document->snapshot();
+                if (const auto spec = std::ranges::find(*run.settingSpecs, key, &SettingSpec::key);
+                    run.record.step > 0 && !spec->has(SettingSpec::Live)) {
+                    emit questionAhead();
+                }
             });
+    LiveQuery::watch(m_setup, *m_document, editedShape,
+                     std::bind_front(&SetupPanel::setEditedShape, m_setup));
 }
 
 void RunPage::showDataNotes()
@@ -126,13 +132,11 @@ void RunPage::addView(const QString& title, QWidget* view, const QString& hint)
 {
     m_views->addTab(panel(column({mutedLabel(hint), {view, 1}})), title);
     m_views->widget(m_views->count() - 1)->layout()->setContentsMargins(0, em(this) / 3, 0, 0);
-    offerExports(view, *m_messages);
 }
 
 void RunPage::addInspector(const QString& title, QWidget* inspector)
 {
     m_inspectors->addTab(inspector, title);
-    offerExports(inspector, *m_messages);
 }
 
 void RunPage::reveal(QWidget* widget)

@@ -30,6 +30,13 @@ public:
     /// What reading the data skipped or assumed.
     void showDataNotes();
     void resetLayout();
+    /// Shows the settings, history and plots that the run has.
+    void refresh();
+
+signals:
+    /// The user has entered a setting that would discard the trained model, and is about to be
+    /// asked.
+    void questionAhead();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -39,7 +46,6 @@ private:
 
     void showWhatLiesAhead();
     void rememberLayout(QSplitter* splitter);
-    void refresh();
 
     std::unique_ptr<RunDocument> m_document;
     MessageBar* m_messages;

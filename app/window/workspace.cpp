@@ -2,12 +2,14 @@
 
 #include "app/presenters/presenters.h"
 #include "app/window/autosave.h"
+#include "app/window/canvas_export.h"
 #include "app/window/comparison_page.h"
 #include "app/window/file_dialogs.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
 
+#include <QContextMenuEvent>
 #include <QFileInfo>
 #include <QMessageBox>
 #include <QTabBar>
@@ -114,6 +116,16 @@ RunPage& Workspace::addRun(const std::function<std::unique_ptr<Run>(Device)>& op
     return *page;
 }
 
+void Workspace::contextMenuEvent(QContextMenuEvent* event)
+{
+    for (auto* widget = childAt(event->pos()); widget != nullptr; widget = widget->parentWidget()) {
+        if (auto* canvas = qobject_cast<Canvas*>(widget)) {
+            showExportMenu(*canvas, event->globalPos(), *currentWidget()->findChild<MessageBar*>());
+            return;
+        }
+    }
+}
+
 void Workspace::labelTab(RunPage& page)
 {
     const auto& document = page.document();
@@ -135,13 +147,18 @@ void Workspace::compare(const QList<RunDocument*>& documents, const QString& tit
 {
     auto* page = new ComparisonPage(documents, explanation);
     addPage(page, "compare", title);
-    connect(page, &ComparisonPage::runRequested, this, [this](RunDocument* document) {
-        for (auto* run : runPages()) {
-            if (&run->document() == document) {
-                setCurrentWidget(run);
-            }
+    connect(page, &ComparisonPage::runRequested, this,
+            [this](RunDocument* document) { setCurrentWidget(pageOf(*document)); });
+}
+
+RunPage* Workspace::pageOf(const RunDocument& document) const
+{
+    for (auto* page : runPages()) {
+        if (&page->document() == &document) {
+            return page;
         }
-    });
+    }
+    return nullptr;
 }
 
 QList<RunPage*> Workspace::runPages() const
@@ -186,7 +203,13 @@ void Workspace::save(RunDocument& document, bool rename, const std::function<voi
         document.save(path, Contents::Everything, then);
     };
     if (!rename && !document.path().isEmpty()) {
-        write(document.path());
+        document.saveInPlace(then, [=, this, &document](const QString& reason) {
+            if (auto* page = pageOf(document)) {
+                askBeforeReplacing(page, document.path(), reason,
+                                   std::bind_front(write, document.path()),
+                                   [=, this, &document] { save(document, true, then); });
+            }
+        });
     } else {
         askWhereToSave(this, "Save run", document.title() + ".vitrine", "Vitrine run (*.vitrine)",
                        write);

@@ -20,7 +20,8 @@ public:
     /// Moves the open runs there too.
     void setDevice(Device device);
 
-    /// A tab that is not a run. `address`, if there is one, is what Home::reopen() takes for it.
+    /// A tab that is not a run. If it has a Canvas, it needs a MessageBar. `address`, if there is
+    /// one, is what Home::reopen() takes for it.
     void addPage(QWidget* page, const QString& iconName, const QString& title,
                  const QString& address = {});
 
@@ -44,7 +45,8 @@ public:
     /// Of the tabs that can be opened again, in order.
     QStringList addresses() const;
 
-    /// Asks for a name if the run has no file yet, or if `rename` is set.
+    /// Asks for a name if the run has no file yet, or if `rename` is set. Asks too before it
+    /// replaces a file that is read-only, or that something else has rewritten.
     void save(RunDocument& document, bool rename, const std::function<void()>& then = {});
     void closeTab(int index);
     /// Asks what to do with the unsaved work in each page, and calls `then` unless the user
@@ -56,8 +58,14 @@ signals:
     void stateChanged();
     void runFileUsed(const QString& path);
 
+protected:
+    /// Every plot and picture of every page gets its export menu here.
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
 private:
     void labelTab(RunPage& page);
+    /// Null if its tab has closed.
+    RunPage* pageOf(const RunDocument& document) const;
 
     Worker& m_worker;
     Device m_device;

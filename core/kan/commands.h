@@ -71,8 +71,9 @@ struct AddNode {
     static constexpr auto verb = "add-node";
     int layer = 1;
     bool product = false;
+    int count = 1;
 };
-VITRINE_COMMAND_ARGUMENTS(AddNode, layer, product)
+VITRINE_COMMAND_ARGUMENTS(AddNode, layer, product, count)
 
 struct AddLayer {
     static constexpr auto verb = "add-layer";

@@ -6,6 +6,7 @@
 #include "core/kan/pruning.h"
 #include "core/kan/reshaping.h"
 #include "core/kan/snapping.h"
+#include "core/training/common_settings.h"
 
 namespace vitrine {
 namespace {
@@ -121,9 +122,16 @@ public:
 
     std::string operator()(const AddNode& add)
     {
+        if (add.count < 1 || add.count > maxWidth) {
+            throw Error("From 1 to {} nodes can be added at once, not {}.", maxWidth, add.count);
+        }
         auto random = randomFor(m_setup.seed, Stream::Edit, m_network.liveEdges());
-        addNode(m_network, add.layer, add.product ? 2 : 1, m_probe, random);
-        return add.product ? "Add a product node" : "Add a node";
+        for (int added = 0; added < add.count; ++added) {
+            m_progress.report("Adding nodes", 1.0 * added / add.count);
+            addNode(m_network, add.layer, add.product ? 2 : 1, m_probe, random);
+        }
+        const std::string node = add.product ? "product node" : "node";
+        return add.count == 1 ? "Add a " + node : fmt::format("Add {} {}s", add.count, node);
     }
 
     std::string operator()(const AddLayer& /*add*/)

@@ -33,6 +33,8 @@ public:
     virtual ~KanModel() = default;
 
     virtual KanNetwork network() const = 0;
+    /// Which network a search is fitting, or -1. When it changes, every node is another one.
+    virtual int candidate() const { return -1; }
     /// One for each feature that the network may read, and one for each of its outputs.
     virtual std::vector<Axis> featureAxes() const = 0;
     virtual std::vector<Axis> outputAxes() const = 0;

@@ -16,6 +16,7 @@ public:
     ModelState state(Contents contents) const override;
 
     KanNetwork network() const override { return static_cast<const KanHead&>(head()).network(); }
+    int candidate() const override { return m_search.widths.empty() ? -1 : m_search.current; }
     std::vector<Axis> featureAxes() const override { return encoding().featureAxes(); }
     std::vector<Axis> outputAxes() const override { return encoding().outputAxes(); }
     bool hasData() const override { return source().isAvailable(); }

@@ -28,11 +28,15 @@ private slots:
             VERIFY_CONTAINS(ui.message(), "judgements first");
             ui.clickAt(three, three.imageRect(0).center());
             const auto second = three.images();
-            QTest::keyClick(&three, Qt::Key_2);
+            ui.press(Qt::Key_2);
             QVERIFY(three.images() != second);
             ui.click("Take back");
             QVERIFY(three.images() == second);
-            QTest::keyClick(&three, Qt::Key_3);
+            ui.press(Qt::Key_1);
+            QVERIFY(three.images() != second);
+            ui.press(Qt::CTRL | Qt::Key_Z);
+            QVERIFY(three.images() == second);
+            ui.press(Qt::Key_3);
         }
         Driver ui;
         openJudging(ui);
@@ -75,12 +79,33 @@ private slots:
         ui.clickAt(map, map.positionOf(17));
         QTRY_COMPARE(ui.find<QComboBox>("Item").currentText(), "<b>thing 17");
         QCOMPARE(ui.find<ListTable>("Neighbours").topLevelItemCount(), 10);
+        ui.type("Item", "<b>thing 5");
+        QCOMPARE(ui.page().findChild<NeighboursView*>()->chosen(), 5);
         ui.showTab("Disagreements");
         QTRY_VERIFY(ui.find<ListTable>("Disagreements").topLevelItemCount() > 0);
-        ui.click("Export features…");
-        ui.answerFileDialog(path("aligned.npy"));
-        std::vector<std::string> notes;
-        QCOMPARE(readFeatures(path("aligned.npy"), notes).values.rows, world.features.rows);
+        for (const char* name : {"aligned.npy", "aligned.csv"}) {
+            ui.click("Export features…");
+            ui.answerFileDialog(path(name));
+            std::vector<std::string> notes;
+            QCOMPARE(readFeatures(path(name), notes).values.rows, world.features.rows);
+        }
+    }
+
+    void savedClassifierIsFineTunedOnFilesOfJudgements()
+    {
+        Driver ui;
+        openJudging(ui);
+        Run({"conv-mlp", dataAt(path("shapes"))}).save(path("classifier.vitrine"));
+        const auto judged = write("t.txt", "0 1 2\n3 4 5\n6 7 8\n1 4 7\n2 5 8\n0 3 6\n");
+        ui.type("Judgements", asQString(judged.string()));
+        ui.type("Test judgements", asQString(write("test.txt", "0 4 8\n2 4 6\n").string()));
+        ui.type("Classifier run", asQString(path("classifier.vitrine").string()));
+        ui.click("Fine-tune the classifier");
+        Driver::waitFor("steps", [&] { return ui.snapshot().record.step > 0; });
+        QCOMPARE(ui.snapshot().spec.settings.at("model"), path("classifier.vitrine").string());
+        ui.showTab("Disagreements");
+        QCOMPARE(ui.snapshot().spec.settings.at("test"), path("test.txt").string());
+        VERIFY_AT_MOST(ui.find<ListTable>("Disagreements").topLevelItemCount(), 2);
     }
 
     void cardFineTunesAClassifierWithBothScoresLive()

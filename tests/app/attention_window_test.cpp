@@ -20,10 +20,7 @@ AttentionView& openBundled(Driver& ui)
 {
     ui.click("See where it attends");
     ui.waitUntilIdle();
-    auto& samples = *ui.page().findChild<DenoiseView*>();
-    samples.findChild<Scrubber*>()->setPlaying(false);
-    QTest::keyClick(&ui.find("Attention step"), Qt::Key_End);
-    ui.catchUp();
+    ui.press(ui.find("Attention step"), Qt::Key_End);
     return viewIn(ui);
 }
 
@@ -45,12 +42,11 @@ private slots:
         QVERIFY(picker.isVisible());
         const auto before = view.shownWeights();
         const QPointF corner = picker.imageRect(0).topLeft() + QPoint(2, 2);
-        QMouseEvent move(QEvent::MouseMove, corner, picker.mapToGlobal(corner), {}, {}, {});
-        QApplication::sendEvent(&picker, &move);
+        ui.pointAt(picker, corner);
         QVERIFY(view.shownWeights() != before);
         VERIFY_AT_MOST(std::abs(sumOf(view.shownWeights().at(0)) - 1), 1e-4);
         VERIFY_CONTAINS(ui.label("Map caption"), "Row 1, column 1 ");
-        QTest::keyClick(&picker, Qt::Key_Down);
+        ui.press(picker, Qt::Key_Down);
         VERIFY_CONTAINS(ui.label("Map caption"), "Row 2, column 1 ");
         ui.choose("Head", "All heads");
         QCOMPARE(view.shownWeights().size(), 4U);
@@ -77,7 +73,7 @@ private slots:
         const auto& view = openBundled(ui);
         const auto& samples = *ui.page().findChild<DenoiseView*>();
         auto before = view.shownWeights();
-        QTest::keyClick(&ui.find("Attention step"), Qt::Key_Left);
+        ui.press(ui.find("Attention step"), Qt::Key_Left);
         QTRY_VERIFY(view.shownWeights() != before);
         QCOMPARE(samples.position(), 9);
         before = view.shownWeights();

@@ -51,8 +51,8 @@ private slots:
         Driver ui;
         const auto& view = openDigits(ui);
         auto& slider = ui.find("Denoising");
-        QTest::keyClick(&slider, Qt::Key_Home);
-        QTest::keyClick(&slider, Qt::Key_Right);
+        ui.press(slider, Qt::Key_Home);
+        ui.press(slider, Qt::Key_Right);
         VERIFY_CONTAINS(ui.label("Denoising caption"), "Step 10 of 100");
         ui.click("Play Denoising");
         QTRY_VERIFY(view.position() > 1);
@@ -67,6 +67,45 @@ private slots:
         QCOMPARE(strip.images()[9], grid.images()[7]);
     }
 
+    void sliderIsDraggedFromNoiseToDigits()
+    {
+        Driver ui;
+        const auto& view = openDigits(ui);
+        auto& slider = ui.find("Denoising");
+        ui.press(slider, Qt::Key_Home);
+        const int middle = slider.height() / 2;
+        ui.drag(slider, QPoint(5, middle), QPoint(slider.width() - 1, middle));
+        QCOMPARE(view.position(), 10);
+    }
+
+    void guidanceChangesWhatTheFastSamplerDraws()
+    {
+        Driver ui;
+        const auto& view = openDigits(ui);
+        ui.choose("Sampler", "DPM-Solver++ 2M");
+        ui.type("Sampler steps", "4");
+        ui.click("Keep seed");
+        const auto drawnWith = [&](const char* guidance) {
+            ui.type("Guidance", guidance);
+            ui.press(Qt::CTRL | Qt::Key_G);
+            ui.waitUntilIdle();
+            return view.frames().back().noisy.pixels;
+        };
+        const auto plain = drawnWith("1");
+        QCOMPARE(view.frames().back().step, 4);
+        QVERIFY(drawnWith("4") != plain);
+    }
+
+    void referenceCardSaysHowLongItWouldTake()
+    {
+        Driver ui;
+        ui.drop(writeShapes(path("shapes"), 1, 8).source);
+        ui.click("The reference U-Net");
+        Driver::waitFor("the estimate", [&] { return ui.find("Estimate").isVisible(); });
+        VERIFY_CONTAINS(ui.label("Estimate"), "Training will take about");
+        QCOMPARE(ui.snapshot().record.step, 0);
+    }
+
     void userPicksClassesSamplerAndFrameGap()
     {
         Driver ui;
@@ -76,8 +115,8 @@ private slots:
         VERIFY_CONTAINS(ui.message(), "at least one");
         auto& classes = ui.find<QListWidget>("Classes");
         for (const int row : {3, 8}) {
-            classes.setCurrentRow(row);
-            QTest::keyClick(&classes, Qt::Key_Space);
+            const auto line = classes.visualItemRect(classes.item(row));
+            ui.clickAt(*classes.viewport(), QPoint(line.left() + 9, line.center().y()));
         }
         ui.choose("Sampler", "DDIM");
         ui.type("Sampler steps", "12");
@@ -102,16 +141,16 @@ private slots:
     {
         Driver ui;
         openDigits(ui);
-        for (const char* name : {"s.gif", "s.npy", "s.frames"}) {
+        for (const char* name : {"s.png", "s.gif", "s.npy", "s.frames"}) {
             ui.click("Export…");
             ui.answerFileDialog(path(name));
             VERIFY_CONTAINS(ui.message(), "Saved");
         }
         QCOMPARE(QImageReader(path("s.gif").c_str()).imageCount(), 11);
         QVERIFY(exists(path("s.frames/step-0050.png")));
-        QTest::keyClick(&ui.find("Denoising"), Qt::Key_Home);
+        ui.press(ui.find("Denoising"), Qt::Key_Home);
         const auto dim = ui.find<ImageGrid>("Samples").images().front();
-        QTest::keyClick(&ui.find("Brightness"), Qt::Key_End);
+        ui.press(ui.find("Brightness"), Qt::Key_End);
         QVERIFY(ui.find<ImageGrid>("Samples").images().front() != dim);
     }
 
@@ -122,15 +161,15 @@ private slots:
         ui.showTab("U-Net");
         auto& diagram = ui.find<UnetDiagram>("U-Net diagram");
         const auto& maps = ui.find<ImageGrid>("Feature maps");
-        QTest::keyClick(&ui.find("Denoising"), Qt::Key_End);
+        ui.press(ui.find("Denoising"), Qt::Key_End);
         QTRY_COMPARE(maps.images().size(), 1U);
         ui.clickAt(diagram, diagram.blockRect(2).center());
         QCOMPARE(diagram.accessibleDescription(), "down2  64 × 7 × 7");
         QCOMPARE(maps.images().size(), 64U);
         const auto late = maps.images();
-        QTest::keyClick(&ui.find("Denoising"), Qt::Key_Home);
+        ui.press(ui.find("Denoising"), Qt::Key_Home);
         QTRY_VERIFY(maps.images() != late);
-        QTest::keyClick(&diagram, Qt::Key_Up);
+        ui.press(diagram, Qt::Key_Up);
         QCOMPARE(maps.images().front().size(), QSize(14, 14));
     }
 
@@ -143,10 +182,7 @@ private slots:
         QTRY_COMPARE(strip.captions().value(10), "999");
         VERIFY_CONTAINS(ui.label("Schedule verdict"), "is noise");
         for (const auto& [key, text] : {std::pair("timesteps", "100"), {"beta_end", "0.01"}}) {
-            auto* field = ui.find("Draft schedule").findChild<QLineEdit*>(key);
-            field->selectAll();
-            QTest::keyClicks(field, text);
-            QTest::keyClick(field, Qt::Key_Return);
+            ui.type(*ui.find("Draft schedule").findChild<QLineEdit*>(key), text);
         }
         VERIFY_CONTAINS(ui.label("Schedule verdict"), "0.6, so the last step is not noise");
         QCOMPARE(ui.find<Plot>("Beta plot").content().series[0].y.back(), 0.01);
@@ -195,7 +231,7 @@ private slots:
         const auto& grid = ui.find<ImageGrid>("Samples of " + run);
         Driver::waitFor("samples", [&] { return grid.images().size() == 25; });
         const auto dim = grid.images();
-        QTest::keyClick(&ui.find("Brightness"), Qt::Key_End);
+        ui.press(ui.find("Brightness"), Qt::Key_End);
         QVERIFY(grid.images() != dim);
     }
 
@@ -222,7 +258,7 @@ private slots:
         ui.tool("Train");
         Driver::waitFor("a new preview", [&] { return grid.images() != untrained; });
         QVERIFY(!ui.find<Plot>("Loss plot").content().series.empty());
-        QTest::keyClick(&ui.find("Training time"), Qt::Key_Home);
+        ui.press(ui.find("Training time"), Qt::Key_Home);
         QVERIFY(grid.images() == untrained);
 
         ui.click("Generate");

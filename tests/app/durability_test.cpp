@@ -225,7 +225,7 @@ private slots:
             Driver ui;
             for (const auto* card :
                  {"Watch digits emerge", "Your own formula", "Judge and align"}) {
-                ui.workspace().setCurrentIndex(0);
+                ui.showTab("Start");
                 ui.click(card);
             }
             ui.drop(path("run.vitrine"));

@@ -6,6 +6,7 @@
 #include "widgets/kan/network_view.h"
 
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QSlider>
 
 using namespace vitrine;
@@ -66,7 +67,7 @@ private slots:
         ui.clickAt(diagram, diagram.positionOf({1, 4}));
         ui.click("Remove node");
         ui.clickAt(diagram, diagram.positionOf({0, 2}));
-        QTest::keyClick(&diagram, Qt::Key_Delete);
+        ui.press(diagram, Qt::Key_Delete);
         ui.catchUp();
         VERIFY_CONTAINS(ui.message(), "Remove an input");
         for (int i = 0; i < 3; ++i) {
@@ -85,7 +86,7 @@ private slots:
         const auto gentle = ui.label("Prune preview");
         VERIFY_CONTAINS(gentle, "Validation accuracy");
         QVERIFY(diagram.grab().toImage() != plain);
-        QTest::keyClick(&ui.find("Prune threshold"), Qt::Key_PageUp);
+        ui.press(ui.find("Prune threshold"), Qt::Key_PageUp);
         QTRY_VERIFY(ui.label("Prune preview") != gentle);
         const int going = ui.label("Prune preview").section(' ', 0, 0).toInt();
         ui.click("Prune");
@@ -113,7 +114,7 @@ private slots:
                    QPoint(header->sectionViewportPosition(EdgeTable::From) + 20, 5));
         ui.clickRow(table, 1);
         QCOMPARE(ui.label("Edge title"), "feature 1 → h1.2");
-        QTest::keyClick(&table, Qt::Key_Delete);
+        ui.press(table, Qt::Key_Delete);
         QTRY_COMPARE(cell(1, EdgeTable::Curve), "removed");
     }
 
@@ -143,16 +144,57 @@ private slots:
         auto& diagram = ui.find<NetworkView>("Network diagram");
         QVERIFY(diagram.scene().edgesInView > 25000);
         VERIFY_AT_MOST(diagram.scene().lines.size(), 1000);
-        const auto anchor = diagram.positionOf({0, 300});
-        QWheelEvent wheel(anchor, {}, {}, {0, 1800}, {}, {}, Qt::NoScrollPhase, false);
-        QApplication::sendEvent(&diagram, &wheel);
+        const QPointF anchor = diagram.positionOf({0, 300}).toPoint();
+        const double offset = diagram.positionOf({0, 300}).y() - anchor.y();
+        ui.turnWheel(diagram, anchor, 15);
         QVERIFY(diagram.zoom() > 20);
-        VERIFY_AT_MOST(QLineF(diagram.positionOf({0, 300}), anchor).length(), 1);
+        const double zoomed = diagram.positionOf({0, 300}).y();
+        VERIFY_AT_MOST(std::abs(zoomed - anchor.y() - offset * diagram.zoom()), 1);
         QVERIFY(diagram.scene().edgesInView < 20000);
-        QTest::keyClick(&diagram, Qt::Key_Down);
-        QVERIFY(diagram.positionOf({0, 300}).y() < anchor.y() - 10);
-        QTest::mouseDClick(&diagram, Qt::LeftButton);
+        ui.press(diagram, Qt::Key_Down);
+        QVERIFY(diagram.positionOf({0, 300}).y() < zoomed - 10);
+        ui.doubleClickAt(diagram, diagram.rect().center());
         QCOMPARE(diagram.zoom(), 1);
+    }
+
+    void keysAndDraggingMoveTheDiagram()
+    {
+        Driver ui;
+        auto& diagram = openTrained(ui);
+        const auto place = [&] { return diagram.positionOf({1, 4}); };
+        ui.press(diagram, Qt::Key_Plus);
+        ui.press(Qt::Key_Plus);
+        ui.press(Qt::Key_Minus);
+        QCOMPARE(diagram.zoom(), 1.5);
+        for (const auto& [key, way] : {std::pair(Qt::Key_Left, QPointF(1, 0)),
+                                       {Qt::Key_Right, {-1, 0}},
+                                       {Qt::Key_Up, {0, 1}},
+                                       {Qt::Key_Down, {0, -1}}}) {
+            const auto before = place();
+            ui.press(key);
+            QVERIFY(QPointF::dotProduct(place() - before, way) > 10);
+        }
+        const auto before = place();
+        ui.drag(diagram, {100, 100}, {120, 115});
+        QCOMPARE(place() - before, QPointF(20, 15));
+        ui.press(Qt::Key_0);
+        QCOMPARE(diagram.zoom(), 1);
+    }
+
+    void draggedThresholdPrunesWholeNodes()
+    {
+        Driver ui;
+        openTrained(ui);
+        ui.showTab("Prune");
+        ui.choose("Pruned parts", "nodes");
+        auto& slider = ui.find<QSlider>("Prune threshold");
+        const auto at = [&](double share) { return QPointF(share * slider.width(), 8); };
+        ui.drag(slider, at(0.55), at(0.75));
+        QVERIFY(slider.value() > -20);
+        const auto promised = ui.label("Prune preview").section('[', 1).section(", ", 1, 1);
+        QVERIFY(promised.toInt() < 20);
+        ui.click("Prune");
+        QCOMPARE(ui.find<QLineEdit>("hidden").text(), promised);
     }
 };
 

@@ -22,16 +22,9 @@ ColumnTable& columnsIn(Driver& ui)
 
 void toggle(Driver& ui, int row, ColumnTable::Field field)
 {
-    columnsIn(ui).setCurrentCell(row, field);
-    QTest::keyClick(&columnsIn(ui), Qt::Key_Space);
-    ui.catchUp();
-}
-
-QWidget& editorOf(Driver& ui, int row, ColumnTable::Field field)
-{
-    columnsIn(ui).setCurrentCell(row, field);
-    QTest::keyClick(&columnsIn(ui), Qt::Key_F2);
-    return *columnsIn(ui).indexWidget(columnsIn(ui).currentIndex());
+    auto& table = columnsIn(ui);
+    const auto cell = table.visualItemRect(table.item(row, field));
+    ui.clickAt(*table.viewport(), QPoint(cell.left() + 9, cell.center().y()));
 }
 
 void openExample(Driver& ui)
@@ -61,13 +54,11 @@ private slots:
         toggle(ui, 5, ColumnTable::Input);
         VERIFY_CONTAINS(ui.label("Plan"), "Predict height from 3 inputs");
 
-        auto& name = editorOf(ui, 3, ColumnTable::Name);
-        QTest::keyClicks(&name, "water");
-        QTest::keyClick(&name, Qt::Key_Return);
-        ui.catchUp();
-        auto& kind = editorOf(ui, 0, ColumnTable::Kind);
-        QTest::keyClick(&kind, Qt::Key_End);
-        ui.catchUp();
+        ui.doubleClickRow(columnsIn(ui), 3, ColumnTable::Name);
+        ui.retype("water");
+        ui.press(Qt::Key_Return);
+        ui.doubleClickRow(columnsIn(ui), 0, ColumnTable::Kind);
+        ui.press(Qt::Key_End);
         QCOMPARE(columnsIn(ui).item(0, ColumnTable::Kind)->text(), "text");
         ui.type("filter", "water > -1.5");
         VERIFY_CONTAINS(ui.label("Notes"), "The filter keeps");
@@ -123,6 +114,7 @@ private slots:
         QCOMPARE(ui.find("Formula").accessibleDescription(), "f = exp(y^2 + sin(pi*x))");
         VERIFY_CONTAINS(ui.label("Formula status"), "As shown: Test R² 1");
         for (const auto& [language, phrase] : {std::pair("LaTeX", "\\sin\\left(\\pi"),
+                                               {"Text", "sin(pi*x)"},
                                                {"Python", "def predict(x, y):"},
                                                {"C", "double predict(double x, double y)"}}) {
             ui.choose("Language", language);
@@ -159,7 +151,7 @@ private slots:
         VERIFY_CONTAINS(ui.label("Prediction"), "f = 2.718");
         QVERIFY(diagram.grab().toImage() != before);
         QCOMPARE(ui.label("Extrapolation"), "");
-        QTest::keyClick(&ui.find("y slider"), Qt::Key_End);
+        ui.press(ui.find("y slider"), Qt::Key_End);
         QTRY_VERIFY(ui.label("Extrapolation").contains("value of y"));
     }
 
@@ -215,6 +207,20 @@ private slots:
         ui.click("Open as a KAN");
         ui.showTab("Formula");
         QCOMPARE(ui.find("Formula").accessibleDescription(), "z = x*y^2");
+    }
+
+    void searchReadsOnlyTheTickedInputs()
+    {
+        Driver ui;
+        ui.drop(write("twins.csv", csvOf("a,b,y", 100, [](int, const Uniform& uniform) {
+                          const double a = 1 + uniform();
+                          return fmt::format("{},{},{}", a, 1 / a, a * a);
+                      })));
+        toggle(ui, 0, ColumnTable::Input);
+        ui.click("Find formula");
+        waitForSearch(ui);
+        const auto found = ui.find("Selected formula").accessibleDescription();
+        QVERIFY2(found.contains('b') && !found.contains('a'), qPrintable(found));
     }
 
     void searchIsLimitedAndStoppedWithTheBestSoFar()

@@ -63,6 +63,7 @@ private slots:
         VERIFY_CONTAINS(ui.label("lr problem"), "not \"fast\"");
         ui.click("More settings");
         ui.choose("tails", "linear");
+        ui.answerQuestion("Start again");
         VERIFY_CONTAINS(fmt::to_string(fmt::join(ui.snapshot().history, "\n")), "Spline tails");
     }
 
@@ -87,8 +88,7 @@ private slots:
         QCOMPARE(table.headerItem()->text(2), "Test accuracy");
         VERIFY_CONTAINS(table.topLevelItem(3)->text(2), "%");
         QCOMPARE(ui.find<Plot>("Score plot").content().series.size(), 4U);
-        ui.clickRow(table, 1);
-        QTest::keyClick(&table, Qt::Key_Return);
+        ui.doubleClickRow(table, 1);
         QCOMPARE(ui.page().document().title(), "conv-kan");
         ui.tool("Compare");
         QCOMPARE(ui.find<ListTable>("Comparison").topLevelItemCount(), 4);
@@ -99,15 +99,13 @@ private slots:
         Driver ui;
         for (const char* preset : {"conv-mlp", "mlp"}) {
             ui.openNew({preset, spec(preset).data, {{"epochs", "100000"}}});
+        }
+        for (const char* tab : {"conv-mlp", "mlp"}) {
+            ui.showTab(tab);
             ui.tool("Train");
-            ui.page().document().pause();
         }
-        for (auto* page : ui.workspace().runPages()) {
-            page->document().toggleTraining();
-        }
-        ui.catchUp();
         VERIFY_CONTAINS(ui.label("Status"), "Waiting");
-        ui.workspace().closeTab(1);
+        ui.closeTab(1);
         ui.answerQuestion(QMessageBox::Discard);
         QTRY_VERIFY(ui.label("Status").contains("Training"));
     }
@@ -121,7 +119,7 @@ private slots:
         ui.clickAt(matrix, matrix.cellRect(1, 1).center());
         VERIFY_CONTAINS(ui.label("Cell caption"), "1 read as 1: 30");
         QCOMPARE(ui.find<ImageGrid>("Cell images").images().size(), 30U);
-        QTest::keyClick(&matrix, Qt::Key_Left);
+        ui.press(matrix, Qt::Key_Left);
         QVERIFY(ui.find<ImageGrid>("Cell images").images().empty());
     }
 
@@ -133,9 +131,7 @@ private slots:
         auto& pad = ui.find("Drawing pad");
         for (const auto& [stroke, verdict] :
              {std::pair(QPoint(60, 0), "Read as 0"), std::pair(QPoint(0, 60), "Read as 1")}) {
-            QTest::mousePress(&pad, Qt::LeftButton, {}, pad.rect().center() - stroke);
-            QTest::mouseMove(&pad, pad.rect().center() + stroke);
-            QTest::mouseRelease(&pad, Qt::LeftButton, {}, pad.rect().center() + stroke);
+            ui.drag(pad, pad.rect().center() - stroke, pad.rect().center() + stroke);
             QTRY_COMPARE(ui.label("Verdict"), verdict);
             ui.click("Clear");
             QCOMPARE(ui.label("Verdict"), "");
@@ -160,7 +156,7 @@ private slots:
         ui.menu("Close tab");
         auto& recent = ui.find<QListWidget>("Recent runs");
         ui.clickRow(recent, 0);
-        QTest::keyClick(&recent, Qt::Key_Return);
+        ui.press(recent, Qt::Key_Return);
         ui.waitUntilIdle();
         QCOMPARE(ui.snapshot().record.step, 100);
         ui.tool("Open…");
@@ -231,26 +227,6 @@ private slots:
         QCOMPARE(ui.snapshot().dataTitle, "MNIST");
     }
 
-    void everyPlotCanBeSavedAndCopied()
-    {
-        Driver ui;
-        ui.openNew(spec("conv-kan"));
-        ui.train();
-        for (const std::string name : {"Loss plot", "Network diagram"}) {
-            for (const auto& [extension, start] :
-                 {std::pair(".png", "\x89PNG"), {".svg", "<?xml"}, {".pdf", "%PDF"}}) {
-                ui.menu("Save picture…", &ui.find(name.c_str()));
-                ui.answerFileDialog(path(name + extension));
-                QVERIFY(readFile(path(name + extension)).starts_with(start));
-            }
-        }
-        ui.menu("Save numbers…", &ui.find("Loss plot"));
-        ui.answerFileDialog(path("loss.csv"));
-        QVERIFY(readFile(path("loss.csv")).starts_with("series,Step,Loss\nTrain loss,1,"));
-        ui.menu("Copy picture", &ui.find("Loss plot"));
-        QVERIFY(!QApplication::clipboard()->image().isNull());
-    }
-
     void presentationModeEnlargesEverythingAndUndoesThat()
     {
         Driver ui;
@@ -264,7 +240,7 @@ private slots:
         const auto usual = sizes();
         ui.menu("Presentation mode");
         QVERIFY(std::ranges::equal(sizes(), usual, std::greater()));
-        ui.menu("Presentation mode");
+        ui.press(Qt::Key_F5);
         QCOMPARE(sizes(), usual);
     }
 
@@ -287,7 +263,13 @@ private slots:
         QVERIFY(theme().base.lightnessF() < 0.2);
         auto& columns = ui.find<QSplitter>("Columns");
         const auto usual = columns.sizes();
-        columns.setSizes({500, 400, 380});
+        auto& handle = *columns.handle(1);
+        ui.drag(handle, handle.rect().center(), handle.rect().center() + QPoint(80, 0));
+        const auto dragged = columns.sizes();
+        QVERIFY(dragged != usual);
+        ui.openNew(spec("conv-mlp"));
+        QCOMPARE(ui.find<QSplitter>("Columns").sizes(), dragged);
+        ui.showTab("conv-mlp");
         ui.menu("Reset layout");
         QCOMPARE(columns.sizes(), usual);
     }

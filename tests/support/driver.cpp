@@ -4,8 +4,12 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMenuBar>
 #include <QMimeData>
+#include <QScrollArea>
 #include <QToolBar>
+#include <QToolButton>
+#include <future>
 
 namespace vitrine {
 namespace {
@@ -21,6 +25,63 @@ void requireUsable(const QWidget& widget)
 {
     require(widget.isVisible() && widget.isEnabled(),
             widget.objectName() + " is hidden or disabled");
+}
+
+/// Without a window manager, nothing gives the focus back when a dialog or a menu closes.
+QWindow* activated(QWidget& window)
+{
+    if (QApplication::activePopupWidget() == nullptr && !window.isActiveWindow()) {
+        window.activateWindow();
+        require(QTest::qWaitForWindowActive(&window), "The window did not get the focus");
+    }
+    return window.windowHandle();
+}
+
+struct Spot {
+    QWindow* window;
+    QPoint position;
+};
+
+/// Scrolls a point of a widget into view. Throws if the pointer could not reach it there.
+Spot reach(QWidget& widget, QPointF position)
+{
+    requireUsable(widget);
+    for (auto* outer = widget.parentWidget(); outer != nullptr; outer = outer->parentWidget()) {
+        if (auto* area = qobject_cast<QScrollArea*>(outer);
+            area != nullptr && area->widget()->isAncestorOf(&widget)) {
+            const auto inside = widget.mapTo(area->widget(), position.toPoint());
+            area->ensureVisible(inside.x(), inside.y());
+        }
+    }
+    auto& window = *widget.window();
+    const auto* dialog = QApplication::activeModalWidget();
+    require(dialog == nullptr || dialog == &window,
+            "A dialog is in the way of " + widget.objectName());
+    const auto point = widget.mapTo(&window, position.toPoint());
+    require(&widget == &window || widget.isAncestorOf(window.childAt(point)),
+            widget.objectName() + " is covered or out of sight");
+    return {activated(window), point};
+}
+
+QPoint reachCell(QAbstractItemView& view, int row, int column)
+{
+    const auto index = view.model()->index(row, column);
+    require(index.isValid(), view.objectName() + " has no such row");
+    view.scrollTo(index);
+    return view.visualRect(index).intersected(view.viewport()->rect()).center();
+}
+
+QWindow* keyboardWindow(QWidget& main)
+{
+    auto* dialog = QApplication::activeModalWidget();
+    return activated(dialog != nullptr ? *dialog : main);
+}
+
+QAction* itemOf(const QMenu& menu, const QString& text)
+{
+    const auto items = menu.actions();
+    const auto found = std::ranges::find(items, text, &QAction::text);
+    return found != items.end() ? *found : nullptr;
 }
 
 template <class Dialog>
@@ -60,19 +121,56 @@ void Driver::click(const QString& name)
     clickAt(widget, boxed ? QPoint(6, widget.height() / 2) : widget.rect().center());
 }
 
-void Driver::clickAt(QWidget& widget, QPointF position)
+void Driver::clickAt(QWidget& widget, QPointF position, Qt::MouseButton button)
 {
-    requireUsable(widget);
-    QTest::mouseClick(&widget, Qt::LeftButton, {}, position.toPoint());
+    const auto [window, point] = reach(widget, position);
+    QTest::mouseClick(window, button, {}, point);
+    catchUp();
+}
+
+void Driver::doubleClickAt(QWidget& widget, QPointF position)
+{
+    const auto [window, point] = reach(widget, position);
+    QTest::mouseDClick(window, Qt::LeftButton, {}, point);
     catchUp();
 }
 
 void Driver::clickRow(QAbstractItemView& view, int row, int column)
 {
-    const auto index = view.model()->index(row, column);
-    require(index.isValid(), view.objectName() + " has no such row");
-    view.scrollTo(index);
-    clickAt(*view.viewport(), view.visualRect(index).center());
+    clickAt(*view.viewport(), reachCell(view, row, column));
+}
+
+void Driver::doubleClickRow(QAbstractItemView& view, int row, int column)
+{
+    doubleClickAt(*view.viewport(), reachCell(view, row, column));
+}
+
+void Driver::pointAt(QWidget& widget, QPointF position)
+{
+    const auto [window, point] = reach(widget, position);
+    QTest::mouseMove(window, point);
+    catchUp();
+}
+
+void Driver::drag(QWidget& widget, QPointF from, QPointF to)
+{
+    const auto [window, start] = reach(widget, from);
+    const auto end = start + (to - from).toPoint();
+    QTest::mousePress(window, Qt::LeftButton, {}, start);
+    QTest::mouseMove(window, (start + end) / 2);
+    QTest::mouseMove(window, end);
+    QTest::mouseRelease(window, Qt::LeftButton, {}, end);
+    catchUp();
+}
+
+void Driver::turnWheel(QWidget& widget, QPointF position, int notches)
+{
+    const auto [window, point] = reach(widget, position);
+    QWheelEvent wheel(point, window->mapToGlobal(point), {},
+                      {0, notches * QWheelEvent::DefaultDeltasPerStep}, {}, {}, Qt::NoScrollPhase,
+                      false);
+    QApplication::sendEvent(window, &wheel);
+    catchUp();
 }
 
 void Driver::tool(const QString& action)
@@ -85,11 +183,26 @@ void Driver::tool(const QString& action)
 
 void Driver::menu(const QString& text, QWidget* owner)
 {
-    const auto actions = owner != nullptr ? owner->actions() : m_window.findChildren<QAction*>();
-    const auto found = std::ranges::find(actions, text, &QAction::text);
-    require(found != actions.end() && (*found)->isEnabled(), "There is no enabled action " + text);
-    (*found)->trigger();
-    catchUp();
+    if (owner != nullptr) {
+        clickAt(*owner, owner->rect().center(), Qt::RightButton);
+    } else {
+        auto& bar = *m_window.menuBar();
+        const auto titles = bar.actions();
+        const auto title = std::ranges::find_if(
+            titles, [&](QAction* action) { return itemOf(*action->menu(), text) != nullptr; });
+        require(title != titles.end(), "No menu has " + text);
+        clickAt(bar, bar.actionGeometry(*title).center());
+    }
+    auto* opened = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    require(opened != nullptr, "No menu opened for " + text);
+    clickItem(*opened, text);
+}
+
+void Driver::clickItem(QMenu& menu, const QString& text)
+{
+    auto* item = itemOf(menu, text);
+    require(item != nullptr && item->isEnabled(), "There is no enabled item " + text);
+    clickAt(menu, menu.actionGeometry(item).center());
 }
 
 void Driver::showTab(const QString& title)
@@ -107,32 +220,73 @@ void Driver::showTab(const QString& title)
         }
         return false;
     });
+    scrollToTab(*bar, index);
     clickAt(*bar, bar->tabRect(index).center());
-    bar->setCurrentIndex(index); // in case it had scrolled out of reach
-    catchUp();
+    require(bar->currentIndex() == index, "Clicking did not show the tab " + title);
 }
 
-void Driver::type(const QString& field, const QString& text)
+void Driver::closeTab(int index)
 {
-    auto& widget = find(field);
-    requireUsable(widget);
-    QTest::keySequence(&widget, QKeySequence::SelectAll);
-    QTest::keyClick(&widget, Qt::Key_Delete);
-    QTest::keyClicks(&widget, text);
-    QTest::keyClick(&widget, Qt::Key_Return);
-    catchUp();
+    auto& bar = *workspace().tabBar();
+    scrollToTab(bar, index);
+    auto& cross = *bar.tabButton(index, QTabBar::RightSide);
+    clickAt(cross, cross.rect().center());
+}
+
+void Driver::scrollToTab(QTabBar& bar, int index)
+{
+    for (int clicks = 0; clicks < bar.count(); ++clicks) {
+        const auto centre = bar.tabRect(index).center();
+        if (bar.rect().contains(centre) && bar.childAt(centre) == nullptr) {
+            return;
+        }
+        auto& arrow =
+            *bar.findChild<QToolButton*>(centre.x() < 0 ? "ScrollLeftButton" : "ScrollRightButton");
+        clickAt(arrow, arrow.rect().center());
+    }
 }
 
 void Driver::choose(const QString& comboBox, const QString& text)
 {
     auto& box = find<QComboBox>(comboBox);
-    requireUsable(box);
     const int index = box.findText(text);
     require(index >= 0, comboBox + " does not offer " + text);
-    box.showPopup();
-    box.view()->setCurrentIndex(box.model()->index(index, 0));
-    QTest::keyClick(box.view(), Qt::Key_Return);
+    clickAt(box, QPoint(box.width() - 6, box.height() / 2));
+    auto& list = *box.view();
+    const auto item = reachCell(list, index, 0);
+    pointAt(*list.viewport(), item);
+    clickAt(*list.viewport(), item);
+}
+
+void Driver::press(const QKeySequence& keys)
+{
+    QTest::keySequence(keyboardWindow(m_window), keys);
     catchUp();
+}
+
+void Driver::press(QWidget& widget, const QKeySequence& keys)
+{
+    requireUsable(widget);
+    require(widget.focusPolicy() != Qt::NoFocus, widget.objectName() + " takes no keys");
+    widget.setFocus();
+    press(keys);
+}
+
+void Driver::retype(const QString& text)
+{
+    auto* window = keyboardWindow(m_window);
+    QTest::keySequence(window, QKeySequence::SelectAll);
+    QTest::keyClick(window, Qt::Key_Backspace);
+    for (const QChar letter : text) {
+        QTest::sendKeyEvent(QTest::Click, window, Qt::Key(letter.toUpper().unicode()), letter, {});
+    }
+}
+
+void Driver::type(QWidget& field, const QString& text)
+{
+    clickAt(field, field.rect().center());
+    retype(text);
+    press(Qt::Key_Return);
 }
 
 void Driver::drop(const Path& path)
@@ -149,14 +303,48 @@ void Driver::drop(const Path& path)
 void Driver::answerFileDialog(const Path& path)
 {
     auto& dialog = waitForDialog<QFileDialog>();
-    dialog.findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(path));
-    static_cast<QDialog&>(dialog).accept();
-    catchUp();
+    // The dialog asks in an event loop of its own.
+    QTimer agreeing;
+    QObject::connect(&agreeing, &QTimer::timeout, &dialog, [&dialog] {
+        if (auto* box = dialog.findChild<QMessageBox*>()) {
+            QTest::mouseClick(box->button(QMessageBox::Yes), Qt::LeftButton);
+        }
+    });
+    agreeing.start(10);
+    auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+    name->setCompleter(nullptr); // its list would come up at no certain time, and take the keys
+    retype(QString::fromStdString(path));
+    press(Qt::Key_Return);
+}
+
+QMessageBox& Driver::question()
+{
+    return waitForDialog<QMessageBox>();
 }
 
 void Driver::answerQuestion(QMessageBox::StandardButton button)
 {
-    QTest::mouseClick(waitForDialog<QMessageBox>().button(button), Qt::LeftButton);
+    auto* answer = question().button(button);
+    require(answer != nullptr, "The question has no such answer");
+    clickAt(*answer, answer->rect().center());
+}
+
+void Driver::answerQuestion(const QString& buttonText)
+{
+    const auto answers = question().buttons();
+    const auto found = std::ranges::find(answers, buttonText, &QAbstractButton::text);
+    require(found != answers.end(), "The question has no answer " + buttonText);
+    clickAt(**found, (*found)->rect().center());
+}
+
+void Driver::whileBusy(const std::function<void()>& actions)
+{
+    {
+        std::promise<void> released; // by its destruction, so also if an action throws
+        m_worker.post([signal = released.get_future().share()] { signal.wait(); });
+        const QScopedValueRollback busy(m_busy, true);
+        actions();
+    }
     catchUp();
 }
 
@@ -175,6 +363,10 @@ void Driver::train()
 
 void Driver::catchUp()
 {
+    if (m_busy) {
+        QApplication::processEvents();
+        return;
+    }
     // An answer may lead to another question, so it takes a few rounds.
     for (int round = 0; round < 4; ++round) {
         QApplication::processEvents();

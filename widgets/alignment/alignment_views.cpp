@@ -73,13 +73,16 @@ void ItemMapView::mark(const Neighbours& neighbours)
 
 NeighboursView::NeighboursView()
     : m_items(named(new QComboBox, "Item", "Type part of a name, or click on a map.")),
-      m_picture(new QLabel), m_table(new ListTable("Neighbours", {"Nearest before", "Nearest now"}))
+      m_picture(new ImageGrid("Chosen item", {})),
+      m_table(new ListTable("Neighbours", {"Nearest before", "Nearest now"}))
 {
     m_items->setEditable(true);
     m_items->setInsertPolicy(QComboBox::NoInsert);
     m_items->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_items->completer()->setFilterMode(Qt::MatchContains);
     m_items->completer()->setCompletionMode(QCompleter::PopupCompletion);
+    m_picture->setFixedSize(m_picture->minimumSizeHint());
+    m_picture->hide();
     spreadColumns(*m_table);
     auto* save = button("Export features…", "Save a row of aligned features for each item.");
     setLayout(column({row({m_picture, {m_items, 1}}), {m_table, 1}, save}));
@@ -114,7 +117,8 @@ void NeighboursView::setNeighbours(const Neighbours& neighbours)
         m_items->setCurrentIndex(m_items->findData(neighbours.item.index));
         m_items->setEditText(qt(neighbours.item.name));
     }
-    m_picture->setPixmap(pictureOf(neighbours.item, 3 * em(this)));
+    m_picture->setImages(neighbours.item.image, {});
+    m_picture->setVisible(neighbours.item.image.count() > 0);
     m_table->setRows(QList<QStringList>(std::ssize(neighbours.after)));
     for (int r = 0; r < std::ssize(neighbours.after); ++r) {
         showIn(*m_table, r, 0, neighbours.before[r]);

@@ -2,6 +2,7 @@
 
 #include "widgets/alignment/item_scatter.h"
 #include "widgets/common/list_table.h"
+#include "widgets/images/image_grid.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -45,7 +46,7 @@ signals:
 
 private:
     QComboBox* m_items;
-    QLabel* m_picture;
+    ImageGrid* m_picture;
     ListTable* m_table;
     int m_chosen = -1;
 };

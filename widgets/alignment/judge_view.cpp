@@ -4,6 +4,7 @@
 #include "widgets/common/layouts.h"
 #include "widgets/images/to_qimage.h"
 
+#include <QAction>
 #include <QKeyEvent>
 
 namespace vitrine {
@@ -16,7 +17,8 @@ JudgeView::JudgeView()
       m_export(button("Export…", "Save them as three 0-based indices a row, the odd one last."))
 {
     setFocusPolicy(Qt::StrongFocus);
-    m_undo->setShortcut(QKeySequence::Undo);
+    // A button's own shortcut clicks it after a delay, by when the next judgement may be in.
+    m_undo->addAction({}, QKeySequence::Undo, m_undo, &QPushButton::click);
     for (auto* action : {m_undo, m_import, m_export}) {
         action->setEnabled(false);
     }

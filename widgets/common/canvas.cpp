@@ -11,7 +11,6 @@ namespace vitrine {
 Canvas::Canvas(const QString& name)
 {
     named(this, name);
-    setContextMenuPolicy(Qt::ActionsContextMenu);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setAttribute(Qt::WA_OpaquePaintEvent);
 }

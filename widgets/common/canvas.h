@@ -4,7 +4,7 @@
 
 namespace vitrine {
 
-/// A plot or a picture. The window offers to save every one of them.
+/// A plot or a picture. Right-clicking one opens a menu that exports it, with its own actions last.
 class Canvas : public QWidget {
     Q_OBJECT
 public:

@@ -70,6 +70,8 @@ void setUpAxis(QCPAxis& axis, const QString& label, bool logarithmic, int ticks)
 Plot::Plot(const QString& name) : Canvas(name), m_plot(new QCustomPlot)
 {
     setLayout(flush(row({m_plot})));
+    // QCustomPlot keeps every mouse event to itself, the request for a context menu too.
+    m_plot->setAttribute(Qt::WA_NoMousePropagation, false);
     m_plot->setLocale(QLocale::c());
     m_plot->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     m_plot->setPlottingHint(QCP::phFastPolylines);
@@ -86,7 +88,8 @@ Plot::Plot(const QString& name) : Canvas(name), m_plot(new QCustomPlot)
         showReadout(*event);
     });
     connect(m_plot, &QCustomPlot::mousePress, this, [this](QMouseEvent* event) {
-        if (const auto [series, point] = pointNear(event->position()); series >= 0) {
+        if (const auto [series, point] = pointNear(event->position());
+            series >= 0 && event->button() == Qt::LeftButton) {
             emit pointClicked(series, point);
         }
     });

@@ -5,6 +5,7 @@
 #include "widgets/common/theme.h"
 #include "widgets/images/brightness_slider.h"
 
+#include <QAction>
 #include <QFormLayout>
 #include <QSlider>
 
@@ -55,7 +56,7 @@ SamplingPanel::SamplingPanel(const QStringList& classes, const SampleRequest& qu
     auto* brightness = brightnessSlider();
     auto* generate = button("Generate", "Draw 25 images from fresh noise (Ctrl+G).");
     generate->setIcon(accentIcon("sparkle"));
-    generate->setShortcut(Qt::CTRL | Qt::Key_G);
+    generate->addAction({}, Qt::CTRL | Qt::Key_G, generate, &QPushButton::click);
     generate->setMinimumHeight(2 * em(this));
     auto* save =
         button("Export…", "Save the samples as a PNG grid, numbered frames, a GIF or .npy.");

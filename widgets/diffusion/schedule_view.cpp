@@ -27,7 +27,7 @@ ScheduleView::ScheduleView()
                    "Draft schedule")),
       m_verdict(named(plainLabel(), "Schedule verdict")),
       m_use(button("Use this schedule",
-                   "Start the run afresh with it. Undo brings the old run back.")),
+                   "Start the run afresh with it. The old run stays in the history.")),
       m_beta(new Plot("Beta plot")), m_alphaBar(new Plot("Alpha bar plot")),
       m_ratio(new Plot("Signal to noise plot")),
       m_forward(new ImageGrid("Forward process", {}, stages))
@@ -38,11 +38,10 @@ ScheduleView::ScheduleView()
                             {m_forward, 2}})));
     connect(m_form, &SettingsForm::changeRequested, this, &ScheduleView::change);
     connect(m_use, &QPushButton::clicked, this, [this] {
-        for (const auto& [key, value] : m_draft.values()) {
-            if (value != m_inRun[key]) {
-                emit changeRequested(key, value);
-            }
-        }
+        auto changes = m_draft.values();
+        std::erase_if(changes,
+                      [&](const auto& entry) { return entry.second == m_inRun[entry.first]; });
+        emit changesRequested(changes);
     });
 }
 

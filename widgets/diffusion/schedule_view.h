@@ -25,7 +25,7 @@ public:
 
 signals:
     void draftChanged();
-    void changeRequested(const std::string& key, const std::string& value);
+    void changesRequested(const SettingValues& changes);
 
 private:
     void change(const std::string& key, const std::string& value);

@@ -91,7 +91,9 @@ void UnetDiagram::paint(QPainter& painter)
 
 void UnetDiagram::mousePressEvent(QMouseEvent* event)
 {
-    select(static_cast<int>(event->position().y() / (rowEms * em(this))));
+    if (event->button() == Qt::LeftButton) {
+        select(static_cast<int>(event->position().y() / (rowEms * em(this))));
+    }
 }
 
 void UnetDiagram::keyPressEvent(QKeyEvent* event)

@@ -131,7 +131,8 @@ void ConfusionMatrix::paintLabels(QPainter& painter, QRectF grid) const
 
 void ConfusionMatrix::mousePressEvent(QMouseEvent* event)
 {
-    if (const auto grid = gridRect(); m_counts.rows > 0 && grid.contains(event->position())) {
+    if (const auto grid = gridRect(); event->button() == Qt::LeftButton && m_counts.rows > 0 &&
+                                      grid.contains(event->position())) {
         const auto inside = (event->position() - grid.topLeft()) * m_counts.rows;
         m_chosenByUser = true;
         select({static_cast<int>(inside.x() / grid.width()),

@@ -300,7 +300,8 @@ void NetworkView::mouseMoveEvent(QMouseEvent* event)
 
 void NetworkView::mouseReleaseEvent(QMouseEvent* event)
 {
-    if ((event->position() - m_pressedAt).manhattanLength() >= QApplication::startDragDistance()) {
+    if (event->button() != Qt::LeftButton ||
+        (event->position() - m_pressedAt).manhattanLength() >= QApplication::startDragDistance()) {
         return;
     }
     if (const auto node = nodeAt(event->position())) {

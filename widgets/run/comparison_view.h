@@ -8,7 +8,7 @@
 
 namespace vitrine {
 
-/// Several runs' curves on one pair of plots, over a table of their scores, sizes and times.
+/// Several runs' curves on a row of plots, over a table of their scores, sizes and times.
 class ComparisonView : public QWidget {
     Q_OBJECT
 public:

@@ -48,73 +48,85 @@ PlotContent lossContent()
             .placeholder = "Press Train to see the loss."};
 }
 
-PlotContent scoreContent()
+/// Adds a series to the plot whose axis has that name, or to a new one.
+void addOnAxis(std::vector<PlotContent>& plots, const QString& axis, PlotSeries series)
 {
-    return {.xLabel = "Step", .yLabel = {}, .legend = Qt::AlignBottom | Qt::AlignRight};
+    auto plot = std::ranges::find(plots, axis, &PlotContent::yLabel);
+    if (plot == plots.end()) {
+        plot = plots.insert(
+            plot, {.xLabel = "Step", .yLabel = axis, .legend = Qt::AlignBottom | Qt::AlignRight});
+    }
+    plot->series.push_back(std::move(series));
 }
 
-void addTo(PlotContent& losses, PlotContent& scores, const std::string& key, PlotSeries series)
+/// What a score measures, whichever rows it is of. A legend tells accuracy from agreement.
+QString measureOf(const std::string& key, const Metrics& all)
 {
-    if (isLoss(key)) {
-        losses.series.push_back(std::move(series));
-    } else if (isPlottedScore(key)) {
-        const QString unit = key.ends_with("agreement") ? "Agreement (%)"
-                             : isShare(key)             ? "Accuracy (%)"
-                                                        : "R²";
-        scores.yLabel = scores.series.empty() || scores.yLabel == unit ? unit : "Percent";
-        scores.series.push_back(std::move(series));
+    if (!isShare(key)) {
+        return "R²";
     }
+    if (all.contains("test_accuracy") && all.contains("test_agreement")) {
+        return "Percent";
+    }
+    return key.ends_with("agreement") ? "Agreement (%)" : "Accuracy (%)";
 }
 
 } // namespace
 
-MetricPlots::MetricPlots() : m_losses(new Plot("Loss plot")), m_scores(new Plot("Score plot"))
+MetricPlots::MetricPlots() : m_plots{new Plot("Loss plot"), new Plot("Score plot")}
 {
-    setLayout(flush(row({{m_losses, 1}, {m_scores, 1}})));
+    setLayout(flush(row({{m_plots[0], 1}, {m_plots[1], 1}})));
     layout()->setSpacing(0);
 }
 
 void MetricPlots::showRun(const Snapshot& snapshot)
 {
-    auto losses = lossContent();
-    auto scores = scoreContent();
-    for (const auto& [key, series] : snapshot.record.metrics) {
-        const bool secondTest =
-            key == "test_accuracy" && snapshot.record.metrics.contains("test_agreement");
+    const auto& metrics = snapshot.record.metrics;
+    std::vector plots{lossContent()};
+    for (const auto& [key, series] : metrics) {
+        const bool secondTest = key == "test_accuracy" && metrics.contains("test_agreement");
         const int colour = key.starts_with("validation") || secondTest ? 2
                            : key.starts_with("test")                   ? 1
                                                                        : 0;
-        addTo(losses, scores, key,
-              seriesOf(key, series, key == "loss" ? "Train loss" : scoreName(key), colour, 700));
+        const auto name = key == "loss" ? "Train loss" : scoreName(key);
+        if (isLoss(key) || isPlottedScore(key)) {
+            addOnAxis(plots, isLoss(key) ? "Loss" : measureOf(key, metrics),
+                      seriesOf(key, series, name, colour, 700));
+        }
     }
-    for (const auto& mark : snapshot.record.marks.items()) {
-        losses.marks.push_back({static_cast<double>(mark.step), qt(mark.label)});
+    for (auto& plot : plots) {
+        for (const auto& mark : snapshot.record.marks.items()) {
+            plot.marks.push_back({static_cast<double>(mark.step), qt(mark.label)});
+        }
     }
-    scores.marks = losses.marks;
-    present(std::move(losses), std::move(scores));
+    present(std::move(plots));
 }
 
 void MetricPlots::overlayRuns(const std::vector<NamedRun>& runs)
 {
-    auto losses = lossContent();
-    auto scores = scoreContent();
+    std::vector plots{lossContent()};
     for (const auto& run : runs) {
         for (const auto& [key, series] : run.snapshot->record.metrics) {
-            if (key == "loss" || key.starts_with("test") || key.starts_with("sample")) {
-                addTo(losses, scores, key, seriesOf(key, series, run.name, run.colour, 100));
-                scores.yLabel = isPlottedScore(key) ? scoreName(key) + (isShare(key) ? " (%)" : "")
-                                                    : scores.yLabel;
+            const bool reported = key.starts_with("test") || key.starts_with("sample");
+            if (key == "loss" || (reported && isPlottedScore(key))) {
+                addOnAxis(plots, scoreName(key) + (isShare(key) ? " (%)" : ""),
+                          seriesOf(key, series, run.name, run.colour, 100));
             }
         }
     }
-    present(std::move(losses), std::move(scores));
+    present(std::move(plots));
 }
 
-void MetricPlots::present(PlotContent losses, PlotContent scores)
+void MetricPlots::present(std::vector<PlotContent> contents)
 {
-    m_scores->setVisible(!scores.series.empty());
-    m_losses->setContent(std::move(losses));
-    m_scores->setContent(std::move(scores));
+    while (m_plots.size() < contents.size()) {
+        m_plots.push_back(new Plot(QString("Score plot %1").arg(m_plots.size())));
+        static_cast<QBoxLayout*>(layout())->addWidget(m_plots.back(), 1);
+    }
+    for (std::size_t i = 0; i < m_plots.size(); ++i) {
+        m_plots[i]->setVisible(i < contents.size());
+        m_plots[i]->setContent(i < contents.size() ? std::move(contents[i]) : PlotContent());
+    }
 }
 
 } // namespace vitrine

@@ -19,14 +19,13 @@ public:
 
     /// Every metric of the run, with its edits marked.
     void showRun(const Snapshot& snapshot);
-    /// One colour for each run.
+    /// One colour for each run, and one plot for each measure.
     void overlayRuns(const std::vector<NamedRun>& runs);
 
 private:
-    void present(PlotContent losses, PlotContent scores);
+    void present(std::vector<PlotContent> contents);
 
-    Plot* m_losses;
-    Plot* m_scores;
+    std::vector<Plot*> m_plots;
 };
 
 } // namespace vitrine

@@ -6,10 +6,29 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QToolButton>
 
 namespace vitrine {
+namespace {
+
+/// Once its text has been entered, the keys for undo and redo are the run's again.
+class SettingField : public QLineEdit {
+protected:
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::ShortcutOverride && !isModified()) {
+            const auto* keys = static_cast<QKeyEvent*>(event);
+            if (keys->matches(QKeySequence::Undo) || keys->matches(QKeySequence::Redo)) {
+                return false;
+            }
+        }
+        return QLineEdit::event(event);
+    }
+};
+
+} // namespace
 
 SettingsForm::SettingsForm(const SettingSpecs& specs, Subject subject)
 {
@@ -70,10 +89,13 @@ void SettingsForm::addEditor(const SettingSpec& spec, QFormLayout& form)
         show = [box](const QString& value) { box->setCurrentText(value); };
         editor = box;
     } else {
-        auto* field = new QLineEdit;
+        auto* field = new SettingField;
         connect(field, &QLineEdit::editingFinished, this, [field, request] {
-            field->setModified(false);
-            request(field->text());
+            // It also comes when a question about the new value takes the focus away.
+            if (field->isModified()) {
+                field->setModified(false);
+                request(field->text());
+            }
         });
         show = [field, problem](const QString& value) {
             if (!field->isModified() && problem->isHidden() && field->text() != value) {
@@ -86,7 +108,7 @@ void SettingsForm::addEditor(const SettingSpec& spec, QFormLayout& form)
     const auto help = asTooltip(qt(spec.help) + (spec.has(SettingSpec::Data) ? ""
                                                  : spec.has(SettingSpec::Live)
                                                      ? "\nIt can change while training."
-                                                     : "\nChanging it starts the model afresh."));
+                                                     : "\nChanging it needs another model."));
     editor->setMinimumWidth(4 * em(this));
     form.addRow(qt(spec.label), named(editor, qt(spec.key), help));
     editor->setAccessibleName(qt(spec.label));

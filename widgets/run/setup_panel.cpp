@@ -54,8 +54,23 @@ void SetupPanel::setSnapshot(const Snapshot& snapshot, const QString& activity)
     m_progress->setValue(qRound(m_progress->maximum() * record.stretch.fraction()));
     m_scores->setText(scoresText(record.scores, "\n"));
     m_scores->setVisible(!m_scores->text().isEmpty());
-    m_form->setValues(snapshot.spec.settings);
+    m_settings = snapshot.spec.settings;
+    showSettings();
     showHistory(snapshot);
+}
+
+void SetupPanel::setEditedShape(const SettingValues& values)
+{
+    if (std::exchange(m_editedShape, values) != values) {
+        showSettings();
+    }
+}
+
+void SetupPanel::showSettings()
+{
+    auto values = m_editedShape;
+    values.insert(m_settings.begin(), m_settings.end());
+    m_form->setValues(values);
 }
 
 void SetupPanel::setEstimate(double seconds)

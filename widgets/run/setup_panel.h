@@ -17,6 +17,9 @@ public:
     /// `activity` is a word or two, such as "Training".
     void setSnapshot(const Snapshot& snapshot, const QString& activity);
 
+    /// Values to show in place of the settings that the model started from.
+    void setEditedShape(const SettingValues& values);
+
     /// How long training will take; 0 hides it.
     void setEstimate(double seconds);
 
@@ -25,6 +28,7 @@ signals:
     void historyPlaceRequested(int place);
 
 private:
+    void showSettings();
     void showHistory(const Snapshot& snapshot);
 
     QLabel* m_title;
@@ -36,6 +40,8 @@ private:
     QLabel* m_scores;
     SettingsForm* m_form;
     QListWidget* m_history;
+    SettingValues m_settings;
+    SettingValues m_editedShape;
 };
 
 } // namespace vitrine
