@@ -7,6 +7,7 @@ namespace vitrine {
 
 SampleJudge::SampleJudge(const ModelSetup& setup, ImageShape shape)
     : m_classifier(
+          *setup.catalogue,
           {std::min(shape.height, shape.width) >= leastSideForConvolutions ? "conv-mlp" : "mlp",
            setup.data,
            {{"image_size", setup.settings.text("image_size")}}})
