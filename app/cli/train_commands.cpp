@@ -36,6 +36,9 @@ Run resumedRun(const Arguments& arguments)
         }
         run.apply(ChangeSetting{key, value});
     }
+    if (!arguments.settings.empty()) {
+        printNotes(run.model().dataNotes());
+    }
     return run;
 }
 

@@ -1,6 +1,7 @@
 #include "core/classifier/classifier_kinds.h"
 
 #include "core/base/indices.h"
+#include "core/base/room.h"
 #include "core/classifier/classifier_model.h"
 #include "core/kan_model/editor.h"
 #include "core/kan_model/kan_head.h"
@@ -102,8 +103,7 @@ private:
     {
         using enum KanHead::Features;
         setHead(std::make_unique<KanHead>(std::move(network), options(),
-                                          stem().isLearned() ? Learned : Fixed,
-                                          KanHead::Curves::KeptCalm),
+                                          stem().isLearned() ? Learned : Fixed),
                 saved);
     }
 };

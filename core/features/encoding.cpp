@@ -88,14 +88,15 @@ ColumnCoding ColumnCoding::of(const Column& column, std::span<const int> rows, b
 
 void ColumnCoding::encode(double value, double* features) const
 {
-    value = std::isnan(value) ? usual : value;
-    if (!isCategory()) {
-        features[0] = axis.toModel(axis.logarithmic ? std::max(value, least()) : value);
+    if (isCategory()) {
+        std::fill_n(features, featureCount(), 0);
+        if (const int own = indicatorOf(value); own >= 0 && own < featureCount()) {
+            features[own] = 1;
+        }
         return;
     }
-    for (int f = 0; f < featureCount(); ++f) {
-        features[f] = value == f + firstLevel() ? 1 : 0;
-    }
+    value = std::isnan(value) ? usual : value;
+    features[0] = axis.toModel(axis.logarithmic ? std::max(value, least()) : value);
 }
 
 std::vector<Axis> Encoding::featureAxes() const

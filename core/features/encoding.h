@@ -35,6 +35,11 @@ struct ColumnCoding {
 
     /// `value` is a number, or the index of a level: -1 for one that training never saw.
     void encode(double value, double* features) const;
+    /// Which of a category's features is 1 for such a value; negative if none is.
+    int indicatorOf(double value) const
+    {
+        return static_cast<int>(std::isnan(value) ? usual : value) - firstLevel();
+    }
 };
 
 struct Encoding {

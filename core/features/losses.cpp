@@ -46,18 +46,36 @@ double Loss::total(const Matrix& outputs, const Matrix& targets,
     return std::inner_product(errors.begin(), errors.end(), weights.begin(), 0.0);
 }
 
-double Loss::mean(const Matrix& outputs, const Examples& examples) const
+double Loss::totalOverMean(std::span<const double> weights, int outputs) const
 {
-    const auto weights = weightsAt(outputs, examples);
-    return total(outputs, examples.targets, weights) / std::reduce(weights.begin(), weights.end()) /
-           (classifies ? 2 : outputs.columns);
+    return std::reduce(weights.begin(), weights.end()) * (classifies ? 2 : outputs);
 }
 
-std::vector<double> Loss::weightsAt(const Matrix& outputs, const Examples& examples) const
+Matrix Loss::slopesOfMean(const Matrix& outputs, const Matrix& targets,
+                          std::span<const double> weights) const
 {
-    auto weights = examples.weights;
+    auto slopes = classifies ? softmaxRows(outputs) : outputs;
+    const double scale = 2 / totalOverMean(weights, outputs.columns);
+    for (int r = 0; r < slopes.rows; ++r) {
+        for (int k = 0; k < slopes.columns; ++k) {
+            const double wanted = classifies ? (targets(r, 0) == k ? 1 : 0) : targets(r, k);
+            slopes(r, k) = scale * weights[r] * (slopes(r, k) - wanted);
+        }
+    }
+    return slopes;
+}
+
+double Loss::mean(const Matrix& outputs, const Responses& responses) const
+{
+    const auto weights = weightsAt(outputs, responses);
+    return total(outputs, responses.targets, weights) / totalOverMean(weights, outputs.columns);
+}
+
+std::vector<double> Loss::weightsAt(const Matrix& outputs, const Responses& responses) const
+{
+    auto weights = responses.weights;
     if (robust && !classifies) {
-        auto errors = rowErrors(outputs, examples.targets, false);
+        auto errors = rowErrors(outputs, responses.targets, false);
         std::ranges::transform(errors, weights, errors.begin(), std::multiplies());
         const auto trust = cauchyWeights(errors);
         std::ranges::transform(weights, trust, weights.begin(), std::multiplies());
@@ -68,6 +86,9 @@ std::vector<double> Loss::weightsAt(const Matrix& outputs, const Examples& examp
 Scores scoresOf(const std::string& prefix, const Encoding& encoding, const Matrix& predicted,
                 const Matrix& actual)
 {
+    if (actual.rows == 0) {
+        return {};
+    }
     if (encoding.classifies()) {
         return {
             {prefix + "_accuracy",

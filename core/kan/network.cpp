@@ -43,6 +43,13 @@ EdgeKind KanLayer::kind(int input, int sum) const
     return symbolic.contains({input, sum}) ? EdgeKind::Symbolic : EdgeKind::Removed;
 }
 
+bool KanLayer::hasBaseOnly(int input) const
+{
+    return symbolic.lower_bound({input, 0}) == symbolic.lower_bound({input + 1, 0}) &&
+           std::all_of(coef.row(input * shape.bases()), coef.row((input + 1) * shape.bases()),
+                       [](double c) { return c == 0; });
+}
+
 void KanLayer::remove(int input, int sum)
 {
     mask(input, sum) = 0;
@@ -80,11 +87,11 @@ SplineLayerView<double> KanLayer::view() const
             mask.row(0)};
 }
 
-Matrix KanLayer::sumsAt(const Matrix& x) const
+Matrix KanLayer::sumsAt(const Matrix& x, double* magnitudes) const
 {
     Matrix y(x.rows, sums());
     if (std::ranges::count(mask.values, 0) != std::ssize(mask.values)) {
-        splineForward({view(), x.rows, x.row(0), y.row(0)});
+        splineForward({view(), x.rows, x.row(0), y.row(0), magnitudes});
     }
     completeSums(x, y);
     return y;

@@ -36,13 +36,16 @@ struct KanLayer {
 
     EdgeKind kind(int input, int sum) const;
     bool isLive(int input, int sum) const { return kind(input, sum) != EdgeKind::Removed; }
+    /// Whether every edge from the input is a multiple of the base function.
+    bool hasBaseOnly(int input) const;
     void remove(int input, int sum);
     void fix(int input, int sum, SymbolicCurve curve);
     void scaleSum(int sum, double factor);
 
     SplineLayerView<double> view() const;
     /// [rows, inputs] → [rows, sums]
-    Matrix sumsAt(const Matrix& x) const;
+    /// `magnitudes`, if given, is [inputs, sums] of zeros, and gets each spline's mean |φ|.
+    Matrix sumsAt(const Matrix& x, double* magnitudes = nullptr) const;
     /// Adds the symbolic edges and the bias to the sums of the spline edges.
     void completeSums(const Matrix& x, Matrix& sums) const;
     /// [rows, sums] → [rows, nodes]
@@ -51,8 +54,8 @@ struct KanLayer {
     Matrix curvesAt(int input, std::span<const double> x) const;
 };
 
-/// A Kolmogorov-Arnold network as plain values. Edits, pictures and exports all work on this;
-/// KanHead holds the same numbers as tensors for gradient training.
+/// A Kolmogorov-Arnold network as plain values. Edits, pictures, exports and a table's training
+/// all work on this; KanHead holds an image classifier's as tensors.
 struct KanNetwork {
     std::vector<int> sources; ///< the feature that each input reads; pruning drops some
     std::vector<KanLayer> layers;

@@ -8,9 +8,21 @@ namespace {
 
 constexpr int constantsPerEdge = 4;
 
-/// From slopes by node to slopes by sum: each factor of a product is weighted by the others.
+/// Writes the slopes of an edge's value by its parameters, and returns that by x.
+double symbolicSlopes(const SymbolicCurve& curve, double x, double* slopes)
+{
+    const auto [value, slope] = (*curve.function)(curve.a * x + curve.b);
+    std::ranges::copy(std::array{curve.c * slope * x, curve.c * slope, value, 1.0}, slopes);
+    return curve.c * slope * curve.a;
+}
+
+} // namespace
+
 Matrix throughProducts(const KanLayer& layer, const Matrix& sums, const Matrix& byNode, int outputs)
 {
+    if (layer.sums() == layer.nodes()) {
+        return byNode;
+    }
     Matrix bySum(byNode.rows, layer.sums());
     for (int row = 0; row < byNode.rows; ++row) {
         const double* factors = sums.row(row / outputs);
@@ -26,16 +38,6 @@ Matrix throughProducts(const KanLayer& layer, const Matrix& sums, const Matrix& 
     }
     return bySum;
 }
-
-/// Writes the slopes of an edge's value by its parameters, and returns that by x.
-double symbolicSlopes(const SymbolicCurve& curve, double x, double* slopes)
-{
-    const auto [value, slope] = (*curve.function)(curve.a * x + curve.b);
-    std::ranges::copy(std::array{curve.c * slope * x, curve.c * slope, value, 1.0}, slopes);
-    return curve.c * slope * curve.a;
-}
-
-} // namespace
 
 FreeParameters::FreeParameters(const KanNetwork& network, bool baseScales, bool biases)
     : m_baseScales(baseScales), m_edges(network.depth())

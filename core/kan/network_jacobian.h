@@ -38,6 +38,11 @@ private:
     int m_count = 0;
 };
 
+/// From slopes by node to slopes by sum: each factor of a product is weighted by the others.
+/// `byNode` has `outputs` rows for each row of `sums`.
+Matrix throughProducts(const KanLayer& layer, const Matrix& sums, const Matrix& byNode,
+                       int outputs);
+
 /// Multiplies each spline's scale into its coefficients.
 KanNetwork foldSplineScales(KanNetwork network);
 

@@ -67,9 +67,17 @@ void addNode(KanNetwork& network, int column, int arity, const Matrix& features,
         rearranged(after, allThenNew(after.inputs(), 1), allThenNew(after.sums(), 0), after.arity);
 
     const double spread = 0.5 / std::sqrt(before.inputs());
-    for (int row = 0; row < before.coef.rows; ++row) {
-        std::generate_n(&before.coef(row, oldSums), arity,
-                        [&] { return spread * randomNormal(random); });
+    const auto draw = [&] { return spread * randomNormal(random); };
+    const int bases = before.shape.bases();
+    for (int i = 0; i < before.inputs(); ++i) {
+        // A category's levels train well only for as long as they have no splines.
+        if (before.shape.base != BaseFunction::Zero && before.hasBaseOnly(i)) {
+            std::generate_n(&before.baseScale(i, oldSums), arity, draw);
+            continue;
+        }
+        for (int j = 0; j < bases; ++j) {
+            std::generate_n(&before.coef(i * bases + j, oldSums), arity, draw);
+        }
     }
     const int added = after.inputs() - 1;
     auto range = rangeOf(network.activations(features)[column].column(added));

@@ -28,8 +28,7 @@ Matrix roughness(int bases)
 
 SmoothnessPrior::SmoothnessPrior(const KanNetwork& network, const FreeParameters& free,
                                  std::vector<double> strengths)
-    : m_shapes{Matrix(1, 1, 1)}, m_strengths(std::move(strengths)),
-      m_baseScales(free.hasBaseScales())
+    : m_shapes{Matrix(1, 1, 1)}, m_strengths(std::move(strengths))
 {
     constexpr double startingStrength = 0.5;
     for (int l = 0; l < network.depth(); ++l) {
@@ -40,31 +39,14 @@ SmoothnessPrior::SmoothnessPrior(const KanNetwork& network, const FreeParameters
             const int group = 2 * (l == 0 ? 1 + network.sources[edge.id.input] : 0);
             if (!edge.symbolic) {
                 m_blocks.push_back({edge.offset, group, l + 1});
-                m_blocks.insert(m_blocks.end(), m_baseScales ? 1 : 0,
-                                {edge.offset + bases, group + 1, 0});
+            }
+            if (!edge.symbolic && free.hasBaseScales()) {
+                m_blocks.push_back({edge.offset + bases, group + 1, 0});
             }
         }
     }
     const std::size_t groups = 2 * (2 + std::ranges::max(network.sources));
     m_strengths.resize(std::max(groups, m_strengths.size()), startingStrength);
-}
-
-void SmoothnessPrior::addSparsity(std::span<const double> parameters, double weight)
-{
-    const std::size_t perEdge = m_baseScales ? 2 : 1;
-    for (std::size_t first = 0; first < m_blocks.size(); first += perEdge) {
-        const auto edge = std::span(m_blocks).subspan(first, perEdge);
-        double square = 1e-10;
-        for (const auto& block : edge) {
-            const int count = m_shapes[block.shape].rows;
-            for (const double value : parameters.subspan(block.offset, count)) {
-                square += value * value / count;
-            }
-        }
-        for (auto& block : edge) {
-            block.ridge = weight / (2 * std::sqrt(square) * m_shapes[block.shape].rows);
-        }
-    }
 }
 
 /// Calls visit(block, row, column, entry of S) for every entry that may be non-zero.
@@ -85,8 +67,7 @@ double SmoothnessPrior::cost(std::span<const double> parameters) const
 {
     double total = 0;
     forEntries([&](const Block& block, int a, int b, double s) {
-        total += (m_strengths[block.group] * s + (a == b ? block.ridge : 0)) * parameters[a] *
-                 parameters[b];
+        total += m_strengths[block.group] * s * parameters[a] * parameters[b];
     });
     return total;
 }
@@ -94,7 +75,7 @@ double SmoothnessPrior::cost(std::span<const double> parameters) const
 void SmoothnessPrior::addTo(NormalEquations& equations, std::span<const double> parameters) const
 {
     forEntries([&](const Block& block, int a, int b, double s) {
-        const double entry = m_strengths[block.group] * s + (a == b ? block.ridge : 0);
+        const double entry = m_strengths[block.group] * s;
         equations.curvature(a, b) += entry;
         equations.gradient[a] += entry * parameters[b];
     });

@@ -18,9 +18,6 @@ public:
     SmoothnessPrior(const KanNetwork& network, const FreeParameters& free,
                     std::vector<double> strengths);
 
-    /// Adds about weight · Σ |edge|, as a quadratic that touches it at `parameters`.
-    void addSparsity(std::span<const double> parameters, double weight);
-
     double cost(std::span<const double> parameters) const;
     void addTo(NormalEquations& equations, std::span<const double> parameters) const;
 
@@ -34,8 +31,7 @@ private:
     struct Block {
         int offset = 0;
         int group = 0;
-        int shape = 0;    ///< an index into m_shapes
-        double ridge = 0; ///< from addSparsity()
+        int shape = 0; ///< an index into m_shapes
     };
 
     template <class Visit>
@@ -44,7 +40,6 @@ private:
     std::vector<Matrix> m_shapes; ///< S for a base scale, then for each layer's coefficients
     std::vector<Block> m_blocks;
     std::vector<double> m_strengths;
-    bool m_baseScales;
 };
 
 } // namespace vitrine

@@ -2,6 +2,7 @@
 
 #include "core/kan/grid.h"
 #include "core/kan/symbolic_training.h"
+#include "core/kan_model/kan_settings.h"
 #include "core/kan_model/network_state.h"
 #include "core/nn/autograd.h"
 
@@ -45,33 +46,34 @@ Tensor multiplyFactors(const Tensor& sums, const std::vector<int>& arity)
     return at::cat(nodes, 1);
 }
 
-/// With m = mean |φ| over the span of the edge's grid, and p = m / Σ m:
-/// λ_l1 Σ m - λ_entropy Σ p log₂ p + λ_coef Σ mean |c| + λ_coefdiff Σ mean |Δc|   (Liu et al. 2024)
-Tensor layerPenalty(const SplineTensors& layer, const Tensor& magnitude, const Settings& settings)
+/// All but the factor λ.
+Tensor layerPenalty(const SplineTensors& layer, const Tensor& magnitude, const Penalties& penalties)
 {
     const auto span = layer.knots.narrow(1, -1, 1) - layer.knots.narrow(1, 0, 1);
-    const auto size = magnitude / (span + 1e-4);
+    const auto size = magnitude / (span + Penalties::leastSpan);
     const auto total = size.sum();
-    const auto share = size / (total + 1e-12);
+    const auto share = size / (total + Penalties::leastTotal);
     auto l1 = total;
-    if (const double factor = settings.number("small_factor"); factor != 1) {
-        l1 = l1 + (factor - 1) * size.clamp_max(settings.number("small_magnitude")).sum();
+    if (penalties.smallFactor != 1) {
+        l1 = l1 + (penalties.smallFactor - 1) * size.clamp_max(penalties.smallMagnitude).sum();
     }
-    auto penalty = at::sub(settings.number("lambda_l1") * l1, (share * (share + 1e-4).log2()).sum(),
-                           settings.number("lambda_entropy"));
-    if (const double weight = settings.number("lambda_coef"); weight > 0) {
-        penalty = penalty + weight * (layer.coef.abs().mean(1) * layer.mask).sum();
+    auto penalty =
+        at::sub(penalties.l1 * l1, (share * (share + Penalties::leastShare).log2()).sum(),
+                penalties.entropy);
+    if (penalties.coef > 0) {
+        penalty = penalty + penalties.coef * (layer.coef.abs().mean(1) * layer.mask).sum();
     }
-    if (const double weight = settings.number("lambda_coefdiff"); weight > 0) {
-        penalty = penalty + weight * (layer.coef.diff(1, 1).abs().mean(1) * layer.mask).sum();
+    if (penalties.coefDiff > 0) {
+        penalty =
+            penalty + penalties.coefDiff * (layer.coef.diff(1, 1).abs().mean(1) * layer.mask).sum();
     }
     return penalty;
 }
 
 } // namespace
 
-KanHead::KanHead(KanNetwork network, at::TensorOptions options, Features features, Curves curves)
-    : m_structure(std::move(network)), m_features(features), m_curves(curves),
+KanHead::KanHead(KanNetwork network, at::TensorOptions options, Features features)
+    : m_structure(std::move(network)), m_features(features),
       m_sources(toIndices(m_structure.sources).to(options.device()))
 {
     const auto trainable = [&](at::IntArrayRef shape) {
@@ -153,17 +155,17 @@ Tensor KanHead::inputsFrom(const Tensor& features) const
     return features.size(1) == m_sources.size(0) ? features : features.index_select(1, m_sources);
 }
 
-SplineOutput KanHead::forwardLayer(int index, const Tensor& x, const Settings* training) const
+SplineOutput KanHead::forwardLayer(int index, const Tensor& x, const KanTraining& training) const
 {
     const auto& layer = m_layers[index];
-    const auto unlessFrozen = [&](const Tensor& part, const char* key) {
-        return training == nullptr || training->flag(key) ? part : part.detach();
+    const auto unlessFrozen = [](const Tensor& part, bool isTrained) {
+        return isTrained ? part : part.detach();
     };
     auto splines = layer.splines;
-    splines.baseScale = unlessFrozen(splines.baseScale, "train_base_scale");
-    splines.splineScale = unlessFrozen(splines.splineScale, "train_spline_scale");
-    auto out = splineLayer(x, splines, training != nullptr && training->number("lambda") > 0);
-    out.y = out.y + unlessFrozen(layer.bias, "train_bias");
+    splines.baseScale = unlessFrozen(splines.baseScale, training.trainsBaseScales);
+    splines.splineScale = unlessFrozen(splines.splineScale, training.trainsSplineScales);
+    auto out = splineLayer(x, splines, training.penalties.lambda > 0);
+    out.y = out.y + unlessFrozen(layer.bias, training.trainsBiases);
     if (!layer.functions.empty()) {
         const auto p = layer.constants.unbind(1);
         const auto u = at::addcmul(p[1], p[0], x.index_select(1, layer.symbolicInputs));
@@ -176,14 +178,14 @@ SplineOutput KanHead::forwardLayer(int index, const Tensor& x, const Settings* t
 
 Tensor KanHead::forward(const Tensor& features) const
 {
-    return forwardLayer(m_structure.depth() - 1, lastHidden(features), nullptr).y;
+    return forwardLayer(m_structure.depth() - 1, lastHidden(features), {}).y;
 }
 
 Tensor KanHead::lastHidden(const Tensor& features) const
 {
     auto x = inputsFrom(features);
     for (int l = 0; l + 1 < m_structure.depth(); ++l) {
-        x = forwardLayer(l, x, nullptr).y;
+        x = forwardLayer(l, x, {}).y;
     }
     return x;
 }
@@ -206,11 +208,8 @@ void KanHead::prepareCurves(int index, const Tensor& x)
         for (int e = static_cast<int>(begin); e < end; ++e) {
             const std::span batch(inputs.row(e), inputs.columns);
             double* p = constants.row(e);
-            SymbolicCurve curve{layer.functions[e], p[0], p[1], p[2], p[3]};
-            if (m_curves == Curves::KeptCalm) {
-                curve = calmed(curve, batch);
-                std::ranges::copy(std::array{curve.a, curve.b, curve.c, curve.d}, p);
-            }
+            const auto curve = calmed({layer.functions[e], p[0], p[1], p[2], p[3]}, batch);
+            std::ranges::copy(std::array{curve.a, curve.b, curve.c, curve.d}, p);
             std::ranges::copy(paceOfConstants(curve, batch), pace.row(e));
         }
     });
@@ -232,25 +231,24 @@ void KanHead::afterStep()
 Head::Result KanHead::forwardToTrain(const Tensor& features, const Settings& settings,
                                      std::int64_t step)
 {
-    const int every = settings.integer("grid_update_every");
-    const bool gridsDue = every > 0 && step != noStep && step % every == 0;
+    const auto training = kanTrainingFrom(settings);
     Result result{inputsFrom(features), {}};
     for (int l = 0; l < m_structure.depth(); ++l) {
-        if (gridsDue && (l > 0 || m_features == Features::Learned)) {
-            updateGrid(l, result.outputs, settings.number("grid_evenness"));
+        if (training.updatesGridsAt(step) && (l > 0 || m_features == Features::Learned)) {
+            updateGrid(l, result.outputs, training.gridEvenness);
         }
-        if (step != noStep && !m_layers[l].functions.empty()) {
+        if (!m_layers[l].functions.empty()) {
             prepareCurves(l, result.outputs);
         }
-        const auto [y, magnitude] = forwardLayer(l, result.outputs, &settings);
+        const auto [y, magnitude] = forwardLayer(l, result.outputs, training);
         result.outputs = y;
         if (magnitude.defined()) {
-            const auto penalty = layerPenalty(m_layers[l].splines, magnitude, settings);
+            const auto penalty = layerPenalty(m_layers[l].splines, magnitude, training.penalties);
             result.penalty = l == 0 ? penalty : result.penalty + penalty;
         }
     }
     if (result.penalty.defined()) {
-        result.penalty = result.penalty * settings.number("lambda");
+        result.penalty = result.penalty * training.penalties.lambda;
     }
     return result;
 }

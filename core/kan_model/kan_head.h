@@ -1,25 +1,21 @@
 #pragma once
 
 #include "core/kan/network.h"
+#include "core/kan/options.h"
 #include "core/kan_model/spline_layer.h"
 #include "core/nn/head.h"
 
 namespace vitrine {
 
-/// A KanNetwork as tensors, for gradient training.
+/// A KanNetwork as tensors, to train behind other layers and on any device.
 class KanHead : public Head {
 public:
     /// Raw data never moves, so the grids that it feeds need no updates.
     enum class Features { Learned, Fixed };
 
-    /// A table's law may have a pole right beside its rows. For pictures, one is only a hazard.
-    enum class Curves { AsFitted, KeptCalm };
-
-    KanHead(KanNetwork network, at::TensorOptions options, Features features,
-            Curves curves = Curves::AsFitted);
+    KanHead(KanNetwork network, at::TensorOptions options, Features features);
 
     KanNetwork network() const;
-    const std::vector<int>& sources() const { return m_structure.sources; }
 
     Tensor forward(const Tensor& features) const override;
     Tensor lastHidden(const Tensor& features) const override;
@@ -46,7 +42,7 @@ private:
     };
 
     Tensor inputsFrom(const Tensor& features) const;
-    SplineOutput forwardLayer(int index, const Tensor& x, const Settings* training) const;
+    SplineOutput forwardLayer(int index, const Tensor& x, const KanTraining& training) const;
     void updateGrid(int index, const Tensor& x, double evenness);
     void prepareCurves(int index, const Tensor& x);
     KanLayer plainLayer(int index) const;
@@ -54,7 +50,6 @@ private:
 
     KanNetwork m_structure; ///< its numbers are stale: the tensors hold the current ones
     Features m_features;
-    Curves m_curves;
     Tensor m_sources;
     std::vector<Layer> m_layers;
 };

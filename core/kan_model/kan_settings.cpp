@@ -77,17 +77,46 @@ SettingSpecs kanSettings(const SettingValues& initial)
     return specs;
 }
 
-KanNetwork untrainedNetwork(const std::vector<int>& widths, const Settings& settings,
-                            Random& random)
+KanForm kanFormFrom(const Settings& settings)
 {
+    static const std::map<std::string, Tails> tails{{"zero", Tails::Zero},
+                                                    {"linear", Tails::Linear}};
+    static const std::map<std::string, BaseFunction> bases{{"silu", BaseFunction::Silu},
+                                                           {"identity", BaseFunction::Identity},
+                                                           {"zero", BaseFunction::Zero}};
     const auto range = settings.numbers("grid_range");
     if (range.size() != 2 || range[1] - range[0] < 1e-3) {
         throw Error(R"(The setting grid_range takes a low and a high end, like "-1,1", not "{}".)",
                     settings.text("grid_range"));
     }
-    const SplineShape shape{settings.integer("grid"), settings.integer("order"),
-                            settings.choice<Tails>("tails"), settings.choice<BaseFunction>("base")};
-    return randomNetwork(widths, settings.integer("products"), shape, {range[0], range[1]}, random);
+    return {{settings.isAuto("grid") ? SplineShape().intervals : settings.integer("grid"),
+             settings.integer("order"), tails.at(settings.text("tails")),
+             bases.at(settings.text("base"))},
+            settings.integer("products"),
+            {range[0], range[1]}};
+}
+
+KanTraining kanTrainingFrom(const Settings& settings)
+{
+    return {.penalties = {.lambda = settings.number("lambda"),
+                          .l1 = settings.number("lambda_l1"),
+                          .entropy = settings.number("lambda_entropy"),
+                          .coef = settings.number("lambda_coef"),
+                          .coefDiff = settings.number("lambda_coefdiff"),
+                          .smallMagnitude = settings.number("small_magnitude"),
+                          .smallFactor = settings.number("small_factor")},
+            .gridUpdateEvery = settings.integer("grid_update_every"),
+            .gridEvenness = settings.number("grid_evenness"),
+            .trainsBaseScales = settings.flag("train_base_scale"),
+            .trainsSplineScales = settings.flag("train_spline_scale"),
+            .trainsBiases = settings.flag("train_bias")};
+}
+
+KanNetwork untrainedNetwork(const std::vector<int>& widths, const Settings& settings,
+                            Random& random)
+{
+    const auto form = kanFormFrom(settings);
+    return randomNetwork(widths, form.products, form.spline, form.gridRange, random);
 }
 
 } // namespace vitrine

@@ -1,12 +1,17 @@
 #pragma once
 
 #include "core/kan/network.h"
+#include "core/kan/options.h"
 #include "core/settings/settings.h"
 
 namespace vitrine {
 
 /// The settings of every KAN, whatever its data. `initial` replaces their usual defaults.
 SettingSpecs kanSettings(const SettingValues& initial = {});
+
+/// A grid that is on "auto" gets the intervals that a SplineShape starts with.
+KanForm kanFormFrom(const Settings& settings);
+KanTraining kanTrainingFrom(const Settings& settings);
 
 KanNetwork untrainedNetwork(const std::vector<int>& widths, const Settings& settings,
                             Random& random);

@@ -1,6 +1,7 @@
 #include "core/kan_model/network_state.h"
 
 #include "core/base/error.h"
+
 namespace vitrine {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Tails, {{Tails::Zero, "zero"}, {Tails::Linear, "linear"}})
@@ -59,7 +60,53 @@ KanLayer loadLayer(const Json& json, const Arrays& arrays, int index, int inputs
     return layer;
 }
 
+/// The shape is left unchecked, since a moment may have that of a tensor or of a Matrix.
+void fill(std::vector<double>& values, const Array& array)
+{
+    check(array.type == ElementType::F64 && array.bytes.size() == values.size() * sizeof(double),
+          "tensor shapes");
+    array.bytes.copy(reinterpret_cast<char*>(values.data()), array.bytes.size());
+}
+
 } // namespace
+
+void storeTrainedNumbers(const KanNetwork& network, Arrays& arrays, const std::string& prefix)
+{
+    for (int l = 0; l < network.depth(); ++l) {
+        const auto& layer = network.layers[l];
+        Matrix constants(static_cast<int>(layer.symbolic.size()), 4);
+        for (int e = 0; const auto& [edge, curve] : layer.symbolic) {
+            std::ranges::copy(std::array{curve.a, curve.b, curve.c, curve.d}, constants.row(e++));
+        }
+        Matrix bias(1, layer.sums());
+        bias.values = layer.bias;
+        arrays[prefix + nameOf(l, "coef")] = toArray(layer.coef);
+        arrays[prefix + nameOf(l, "base_scale")] = toArray(layer.baseScale);
+        arrays[prefix + nameOf(l, "spline_scale")] = toArray(layer.splineScale);
+        arrays[prefix + nameOf(l, "bias")] = toArray(bias);
+        arrays[prefix + nameOf(l, "constants")] = toArray(constants);
+    }
+}
+
+KanNetwork withTrainedNumbers(KanNetwork network, const Arrays& arrays, const std::string& prefix)
+{
+    for (int l = 0; l < network.depth(); ++l) {
+        auto& layer = network.layers[l];
+        Matrix constants(static_cast<int>(layer.symbolic.size()), 4);
+        for (const auto& [part, values] : {std::pair("coef", &layer.coef.values),
+                                           {"base_scale", &layer.baseScale.values},
+                                           {"spline_scale", &layer.splineScale.values},
+                                           {"bias", &layer.bias},
+                                           {"constants", &constants.values}}) {
+            fill(*values, arrayNamed(arrays, prefix + nameOf(l, part)));
+        }
+        for (int e = 0; auto& [edge, curve] : layer.symbolic) {
+            const double* p = constants.row(e++);
+            curve = {curve.function, p[0], p[1], p[2], p[3]};
+        }
+    }
+    return network;
+}
 
 void storeNetwork(const KanNetwork& network, ModelState& state)
 {
@@ -67,25 +114,16 @@ void storeNetwork(const KanNetwork& network, ModelState& state)
     for (int l = 0; l < network.depth(); ++l) {
         const auto& layer = network.layers[l];
         auto edges = Json::array();
-        Matrix constants(static_cast<int>(layer.symbolic.size()), 4);
         for (const auto& [edge, curve] : layer.symbolic) {
-            std::ranges::copy(std::array{curve.a, curve.b, curve.c, curve.d},
-                              constants.row(static_cast<int>(edges.size())));
             edges.push_back({{"input", edge.first},
                              {"output", edge.second},
                              {"function", curve.function->name}});
         }
         layers.push_back({{"shape", layer.shape}, {"arity", layer.arity}, {"symbolic", edges}});
-        Matrix bias(1, layer.sums());
-        bias.values = layer.bias;
         state.arrays[nameOf(l, "knots")] = toArray(layer.knots);
-        state.arrays[nameOf(l, "coef")] = toArray(layer.coef);
-        state.arrays[nameOf(l, "base_scale")] = toArray(layer.baseScale);
-        state.arrays[nameOf(l, "spline_scale")] = toArray(layer.splineScale);
         state.arrays[nameOf(l, "mask")] = toArray(layer.mask);
-        state.arrays[nameOf(l, "bias")] = toArray(bias);
-        state.arrays[nameOf(l, "constants")] = toArray(constants);
     }
+    storeTrainedNumbers(network, state.arrays, "");
     state.structure["kan"] = {{"sources", network.sources}, {"layers", layers}};
 }
 

@@ -1,6 +1,5 @@
 #include "core/nn/head.h"
 
-#include "core/base/compute.h"
 namespace vitrine {
 
 MlpHead::MlpHead(Weights weights, const std::vector<int>& widths, Activation activation)
@@ -24,17 +23,6 @@ Tensor MlpHead::lastHidden(const Tensor& features) const
         x = m_activation == Activation::Relu ? at::relu(layer(x)) : at::silu(layer(x));
     }
     return x;
-}
-
-void requireRoomFor(const std::vector<int>& widths, int valuesPerEdge, int batchSize)
-{
-    // The weights, their gradient and two moments, and again in checkpoints and plain copies.
-    constexpr double copies = 12;
-    double values = 0;
-    for (std::size_t l = 0; l + 1 < widths.size(); ++l) {
-        values += copies * widths[l] * widths[l + 1] * valuesPerEdge + 3.0 * batchSize * widths[l];
-    }
-    requireMemory(values * sizeof(double), "Training this model");
 }
 
 } // namespace vitrine

@@ -14,9 +14,6 @@ public:
         Tensor penalty; ///< a scalar to add to the loss; undefined if there is none
     };
 
-    /// For a pass that is not a step of its own, so that nothing periodic happens in it.
-    static constexpr std::int64_t noStep = -1;
-
     virtual ~Head() = default;
 
     /// features: [batch, inputs]
@@ -54,8 +51,5 @@ private:
     std::vector<Linear> m_layers;
     NamedTensors m_parameters;
 };
-
-/// Throws if training a dense network of these widths would not fit in memory.
-void requireRoomFor(const std::vector<int>& widths, int valuesPerEdge, int batchSize);
 
 } // namespace vitrine

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "core/base/room.h"
 #include "core/run/stretch.h"
 #include "core/settings/settings.h"
 
 namespace vitrine {
-
-constexpr int maxWidth = 4096;
 
 inline SettingSpec learningRateSetting(const char* initial)
 {

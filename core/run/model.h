@@ -51,6 +51,7 @@ public:
     void changeLiveSetting(const std::string& key, const std::string& value)
     {
         m_setup.settings.set(key, value);
+        rereadSettings();
     }
 
     /// Reads the data if need be. Throws if it is missing or has changed.
@@ -89,6 +90,9 @@ public:
     virtual ModelState state(Contents contents) const = 0;
 
 private:
+    /// Called when a live setting has changed.
+    virtual void rereadSettings() {}
+
     ModelSetup m_setup;
 };
 

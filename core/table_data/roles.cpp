@@ -156,9 +156,9 @@ void checkTargets(const Table& table, const std::vector<int>& targets)
 
 } // namespace
 
-Roles::Roles(const Table& table, const Settings& settings)
-    : targets(chosenColumns(table, settings.texts("target"), "a target")),
-      inputs(chosenColumns(table, settings.texts("inputs"), "an input"))
+Roles::Roles(const Table& table, const RoleOptions& options)
+    : targets(chosenColumns(table, options.targets, "a target")),
+      inputs(chosenColumns(table, options.inputs, "an input"))
 {
     constexpr int leastRows = 5;
     if (table.rows() < leastRows) {
@@ -166,9 +166,10 @@ Roles::Roles(const Table& table, const Settings& settings)
                     table.rows(), leastRows);
     }
     const int count = static_cast<int>(table.columns.size());
-    for (const auto* key : {"group", "uncertainty"}) {
-        if (const auto& name = settings.text(key); !name.empty()) {
-            leftOut[table.indexOf(name)] = fmt::format("it is the {} column", key);
+    for (const auto& [role, name] :
+         {std::pair("group", options.group), {"uncertainty", options.uncertainty}}) {
+        if (!name.empty()) {
+            leftOut[table.indexOf(name)] = fmt::format("it is the {} column", role);
         }
     }
     if (targets.empty()) {

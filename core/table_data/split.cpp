@@ -77,11 +77,10 @@ void takeRows(Groups& groups, std::vector<int>& part, double wanted, std::size_t
 
 } // namespace
 
-Split splitRows(const Table& table, const Roles& roles, const Settings& settings,
-                std::uint64_t seed, int fold)
+Split splitRows(const Table& table, const Roles& roles, const SplitOptions& options)
 {
-    const auto& group = settings.text("group");
-    if (settings.text("split") == "group" && group.empty()) {
+    const auto& [by, group, testShare, validationShare, seed, fold] = options;
+    if (by == SplitOptions::By::Group && group.empty()) {
         throw Error("To split by group, name the column in the setting group.");
     }
     auto groups = inseparableRows(table, roles, group.empty() ? -1 : table.indexOf(group));
@@ -95,7 +94,7 @@ Split splitRows(const Table& table, const Roles& roles, const Settings& settings
         rows += static_cast<double>(members.size());
     }
     auto random = randomFor(seed, Stream::Split);
-    if (settings.text("split") != "last") {
+    if (by != SplitOptions::By::Last) {
         shuffle(groups, random);
     }
     Split split;
@@ -105,12 +104,11 @@ Split splitRows(const Table& table, const Roles& roles, const Settings& settings
         const auto size = (fold + 1) * count / foldCount - fold * count / foldCount;
         std::rotate(groups.begin(), end, groups.end());
         takeRows(groups, split.test, rows, count - size);
-    } else if (settings.text("test").empty()) {
-        takeRows(groups, split.test, settings.number("test_share") * rows, 2);
+    } else if (testShare > 0) {
+        takeRows(groups, split.test, testShare * rows, 2);
     }
     constexpr double mostValidationRows = 5000;
-    takeRows(groups, split.validation,
-             std::min(mostValidationRows, settings.number("validation_share") * rows), 1);
+    takeRows(groups, split.validation, std::min(mostValidationRows, validationShare * rows), 1);
     // Training rows are in random order, so that the first few are a fair sample.
     takeRows(groups, split.train, rows, 0);
     shuffle(split.train, random);

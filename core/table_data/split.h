@@ -13,9 +13,18 @@ struct Split {
 
 constexpr int foldCount = 5;
 
+struct SplitOptions {
+    enum class By { Random, Group, Last };
+
+    By by = By::Random;
+    std::string group = {}; ///< the column whose equal values keep rows together, if any
+    double testShare = 0.1; ///< may be 0
+    double validationShare = 0.1;
+    std::uint64_t seed = 0;
+    int fold = -1; ///< from 0, the test rows are that fold of a cross-validation
+};
+
 /// Rows that are identical in the inputs and targets stay together, as do those of one group.
-/// With `fold` from 0, the test rows are that fold of a cross-validation.
-Split splitRows(const Table& table, const Roles& roles, const Settings& settings,
-                std::uint64_t seed, int fold = -1);
+Split splitRows(const Table& table, const Roles& roles, const SplitOptions& options);
 
 } // namespace vitrine

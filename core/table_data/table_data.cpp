@@ -19,6 +19,25 @@ std::string keyOf(const std::string& source, const Settings& settings,
     return key;
 }
 
+RoleOptions roleOptionsFrom(const Settings& settings)
+{
+    return {settings.texts("target"), settings.texts("inputs"), settings.text("group"),
+            settings.text("uncertainty")};
+}
+
+SplitOptions splitOptionsFrom(const Settings& settings, std::uint64_t seed, int fold)
+{
+    using enum SplitOptions::By;
+    static const std::map<std::string, SplitOptions::By> splits{
+        {"random", Random}, {"group", Group}, {"last", Last}};
+    return {splits.at(settings.text("split")),
+            settings.text("group"),
+            settings.text("test").empty() ? settings.number("test_share") : 0,
+            settings.number("validation_share"),
+            seed,
+            fold};
+}
+
 /// 1 / σ² on the model's scale, over its median.
 std::vector<double> weightsFrom(const Column& uncertainty, const Column& target, const Axis& axis)
 {
@@ -151,18 +170,10 @@ std::vector<int> rowsWithTargets(const Table& table, const Encoding& encoding)
     return rows;
 }
 
-Examples examplesOf(const Table& table, const Encoding& encoding, std::span<const int> rows)
+Observations observationsOf(const Table& table, const Encoding& encoding, std::span<const int> rows)
 {
-    Examples examples{encoding.features(CodedColumns(table, encoding.inputs).values(rows)),
-                      CodedColumns(table, encoding.targets).values(rows),
-                      {},
-                      std::vector(rows.size(), 1.0)};
-    examples.targets = examples.actual;
-    auto& values = examples.targets.values;
-    for (std::size_t i = 0; i < values.size() && !encoding.classifies(); ++i) {
-        encoding.targets[i % encoding.targets.size()].encode(values[i], &values[i]);
-    }
-    return examples;
+    return {encoding, CodedColumns(table, encoding.inputs).values(rows),
+            CodedColumns(table, encoding.targets).values(rows)};
 }
 
 std::shared_ptr<const TableData> TableData::load(const std::string& source,
@@ -195,8 +206,8 @@ TableData::TableData(std::shared_ptr<const Table> table, const Settings& setting
                      std::uint64_t seed, int fold, const Encoding* saved)
     : m_table(std::move(table)),
       m_roles(saved != nullptr ? Roles(*m_table, namesOf(saved->targets), namesOf(saved->inputs))
-                               : Roles(*m_table, settings)),
-      m_split(splitRows(*m_table, m_roles, settings, seed, fold)),
+                               : Roles(*m_table, roleOptionsFrom(settings))),
+      m_split(splitRows(*m_table, m_roles, splitOptionsFrom(settings, seed, fold))),
       m_encoding(saved != nullptr
                      ? *saved
                      : encodingOf(*m_table, m_roles, m_split, settings.flag("log_scale")))
@@ -285,20 +296,31 @@ std::vector<int> TableData::completeRows(Part part, const std::vector<int>& inpu
 
 std::vector<int> TableData::usableRows(Part part, const std::vector<int>& inputs) const
 {
-    constexpr std::size_t plenty = 500;
     auto complete = completeRows(part, inputs);
-    const bool enough = 5 * complete.size() >= 2 * rows(part).size() ||
-                        complete.size() >= (part == Part::Train ? plenty : plenty / 10);
-    return enough ? complete : rows(part);
+    return areEnoughRows(part, complete.size(), rows(part).size()) ? complete : rows(part);
 }
 
-Examples TableData::examples(Part part, std::span<const int> chosen) const
+Observations TableData::observations(Part part, std::span<const int> chosen) const
 {
-    auto result = examplesOf(tableOf(part), m_encoding, chosen);
+    auto result = observationsOf(tableOf(part), m_encoding, chosen);
     if (!m_weights.empty() && part != Part::Test) {
         std::ranges::transform(chosen, result.weights.begin(), [&](int r) { return m_weights[r]; });
     }
     return result;
+}
+
+Examples TableData::examples(Part part, std::span<const int> chosen) const
+{
+    return observations(part, chosen).examples(m_encoding);
+}
+
+Dataset::Parts TableData::parts() const
+{
+    Dataset::Parts all;
+    for (const auto part : {Part::Train, Part::Validation, Part::Test}) {
+        all[part] = observations(part, rows(part));
+    }
+    return all;
 }
 
 } // namespace vitrine

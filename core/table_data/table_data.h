@@ -1,19 +1,18 @@
 #pragma once
 
 #include "core/base/indices.h"
-#include "core/features/losses.h"
+#include "core/features/dataset.h"
+#include "core/settings/settings.h"
 #include "core/table_data/coded_columns.h"
 #include "core/table_data/split.h"
 #include "core/table_reading/data_rows.h"
 
 namespace vitrine {
 
-enum class Part { Train, Validation, Test };
-
 /// A table with its roles, its split and its scaling: all that a run learns from.
 class TableData {
 public:
-    /// Runs with the same source, data settings and seed share one. `fold` is that of splitRows().
+    /// Runs with the same source, data settings and seed share one. `fold` is as in SplitOptions.
     /// With the encoding of a saved run, the table is read and its roles are given as they were
     /// then.
     static std::shared_ptr<const TableData> load(const std::string& source,
@@ -38,7 +37,10 @@ public:
     {
         return part == Part::Test && m_testTable ? *m_testTable : *m_table;
     }
+    Observations observations(Part part, std::span<const int> chosen) const;
     Examples examples(Part part, std::span<const int> chosen) const;
+    /// Every row of each part.
+    Dataset::Parts parts() const;
 
 private:
     void addNotes();
@@ -70,6 +72,7 @@ struct OtherTable {
 Table readTableFor(const Encoding& encoding, const OtherTable& other, Settings settings);
 
 std::vector<int> rowsWithTargets(const Table& table, const Encoding& encoding);
-Examples examplesOf(const Table& table, const Encoding& encoding, std::span<const int> rows);
+Observations observationsOf(const Table& table, const Encoding& encoding,
+                            std::span<const int> rows);
 
 } // namespace vitrine

@@ -25,6 +25,20 @@ Matrix withOnes(const Matrix& features)
     return design;
 }
 
+/// All of them, but for the rarest levels where there are thousands.
+std::vector<int> commonestFeatures(const Matrix& features)
+{
+    constexpr int most = 1000;
+    std::vector<int> zeros(features.columns);
+    for (std::size_t i = 0; i < features.values.size(); ++i) {
+        zeros[i % features.columns] += features.values[i] == 0 ? 1 : 0;
+    }
+    auto chosen = allIndices(features.columns);
+    std::ranges::stable_sort(chosen, {}, [&](int f) { return zeros[f]; });
+    chosen.resize(std::min(most, features.columns));
+    return chosen;
+}
+
 Scores linearScores(const Encoding& encoding, const Examples& train, const Examples& test)
 {
     auto targets = train.targets;
@@ -34,9 +48,12 @@ Scores linearScores(const Encoding& encoding, const Examples& train, const Examp
             targets(r, static_cast<int>(train.targets(r, 0))) = 1;
         }
     }
-    const auto weights = leastSquares(withOnes(train.features), targets);
-    return scoresOf("test", encoding,
-                    encoding.predictions(product(withOnes(test.features), weights)), test.actual);
+    const auto chosen = commonestFeatures(train.features);
+    const auto weights = leastSquares(withOnes(train.features.withColumns(chosen)), targets);
+    return scoresOf(
+        "test", encoding,
+        encoding.predictions(product(withOnes(test.features.withColumns(chosen)), weights)),
+        test.actual);
 }
 
 std::vector<double> importanceOf(const TablePredictor& model, const Matrix& all)

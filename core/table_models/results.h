@@ -15,7 +15,7 @@ struct TableResults {
     Encoding encoding;
     Rows train; ///< a sample of each
     Rows test;
-    Scores scores;
+    Scores scores; ///< none if there are no test rows
     /// The same scores for a linear model of the same features.
     Scores linearScores;
     /// For each input, its share of how far the outputs move when each is shuffled in turn.

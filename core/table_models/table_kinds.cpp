@@ -3,38 +3,11 @@
 #include "core/kan_model/kan_settings.h"
 #include "core/run/common_settings.h"
 #include "core/table_models/table_kan.h"
+#include "core/table_models/table_mlp.h"
 #include "core/table_reading/recipe.h"
 
 namespace vitrine {
 namespace {
-
-class TableMlp : public TableModel {
-public:
-    TableMlp(ModelSetup setup, const ModelState* saved, int fold = -1)
-        : TableModel(std::move(setup), saved, fold)
-    {
-        requireRoomFor(widthsWith(settings().integers("hidden")), 1, settings().integer("batch"));
-        setHead(makeHead(saved), saved);
-    }
-
-protected:
-    std::unique_ptr<Head> loadHead(const ModelState& saved) const override
-    {
-        return makeHead(&saved);
-    }
-    std::unique_ptr<TableModel> untrainedOnFold(int fold) const override
-    {
-        return std::make_unique<TableMlp>(setup(), nullptr, fold);
-    }
-
-private:
-    std::unique_ptr<Head> makeHead(const ModelState* saved) const
-    {
-        return std::make_unique<MlpHead>(
-            Weights(arraysOf(saved), randomFor(setup().seed, Stream::Weights), options()),
-            widthsWith(settings().integers("hidden")), MlpHead::Activation::Silu);
-    }
-};
 
 SettingSpecs trainingSettings(SettingSpec hidden, std::vector<std::string> optimisers)
 {
@@ -44,8 +17,8 @@ SettingSpecs trainingSettings(SettingSpec hidden, std::vector<std::string> optim
         std::move(hidden),
         {"optimiser", "Optimiser",
          "Adam takes small steps on batches. L-BFGS and lm (Levenberg-Marquardt) use every row, "
-         "and "
-         "reach far higher precision on small tables.",
+         "and reach far higher precision on small tables. Only Adam has a learning rate and a "
+         "batch size, so changing either makes auto choose it.",
          SettingSpec::Type::Choice, "auto", 0, 0, SettingSpec::Live, std::move(optimisers)},
         orAuto(stepsSetting("auto")),
         {"robust", "Robust loss", "Lets rows that lie far off the fit count for little.",

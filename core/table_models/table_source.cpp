@@ -4,8 +4,7 @@
 
 namespace vitrine {
 
-TableSource::TableSource(const ModelSetup& setup, const Json* saved, int fold)
-    : m_setup(setup), m_fold(fold)
+TableSource::TableSource(const ModelSetup& setup, const Json* saved) : m_setup(setup)
 {
     if (saved != nullptr) {
         m_encoding = encodingFromJson(saved->at("encoding"));
@@ -13,7 +12,7 @@ TableSource::TableSource(const ModelSetup& setup, const Json* saved, int fold)
         m_fingerprint = saved->at("fingerprint");
         return;
     }
-    m_data = TableData::load(setup.data.source, setup.settings, setup.seed, fold);
+    m_data = TableData::load(setup.data.source, setup.settings, setup.seed);
     m_encoding = m_data->encoding();
     m_trainingRows = static_cast<int>(m_data->rows(Part::Train).size());
     m_fingerprint = m_data->fingerprint();
@@ -36,8 +35,8 @@ const TableData& TableSource::data() const
                         source);
         }
 
-        auto data = TableData::load(m_setup.data.source, m_setup.settings, m_setup.seed, m_fold,
-                                    &m_encoding);
+        auto data =
+            TableData::load(m_setup.data.source, m_setup.settings, m_setup.seed, -1, &m_encoding);
         if (data->fingerprint() != m_fingerprint) {
             throw Error("The table in {} is not the one that this run was trained on. Name the "
                         "original with --data or File › Locate data, or train a new run.",
@@ -51,30 +50,6 @@ const TableData& TableSource::data() const
 bool TableSource::isAvailable() const
 {
     return succeeds([this] { data(); });
-}
-
-const std::vector<int>& TableSource::rows(Part part, const std::vector<int>& inputs) const
-{
-    if (inputs != m_inputs) {
-        m_inputs = inputs;
-        m_rows.clear();
-        m_examples.clear();
-    }
-    if (!m_rows.contains(part)) {
-        m_rows.emplace(part,
-                       part == Part::Test ? data().rows(part) : data().usableRows(part, inputs));
-    }
-    return m_rows.at(part);
-}
-
-const Examples& TableSource::examples(Part part, const std::vector<int>& inputs, int most) const
-{
-    const std::span all(rows(part, inputs));
-    const std::pair key(part, std::min(most, static_cast<int>(all.size())));
-    if (!m_examples.contains(key)) {
-        m_examples.emplace(key, data().examples(part, all.first(key.second)));
-    }
-    return m_examples.at(key);
 }
 
 } // namespace vitrine

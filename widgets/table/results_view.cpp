@@ -29,8 +29,11 @@ void ResultsView::setResults(TableResults results)
     m_results = std::move(results);
     const auto& encoding = m_results.encoding;
     const std::string key = encoding.classifies() ? "test_accuracy" : "test_r2";
-    m_scores->setText(scoreName(key) + ' ' + scoreText(key, m_results.scores.at(key)) +
-                      " · a linear model gets " + scoreText(key, m_results.linearScores.at(key)));
+    m_scores->setText(m_results.scores.empty()
+                          ? "No rows are held out to test on."
+                          : scoreName(key) + ' ' + scoreText(key, m_results.scores.at(key)) +
+                                " · a linear model gets " +
+                                scoreText(key, m_results.linearScores.at(key)));
     for (int k = m_target->count(); k < std::ssize(encoding.targets); ++k) {
         m_target->addItem(qt(encoding.targets[k].name()));
     }

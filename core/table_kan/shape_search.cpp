@@ -1,4 +1,4 @@
-#include "core/table_models/shape_search.h"
+#include "core/table_kan/shape_search.h"
 
 namespace vitrine {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/features/losses.h"
+#include "core/kan/options.h"
 #include "core/kan/smoothness_prior.h"
-#include "core/settings/settings.h"
 
 namespace vitrine {
 
@@ -18,9 +18,10 @@ struct FitMemory {
     bool hasConverged() const { return stalls >= 5; }
 };
 
-/// One Levenberg-Marquardt step on all of the examples. Returns the mean loss after it.
-/// A symbolic edge's argument stays inside its function's domain.
+/// One Levenberg-Marquardt step on all of the examples, which lowers the loss, the penalties and
+/// the smoothness prior together. Returns the mean loss after it. A symbolic edge's argument stays
+/// inside its function's domain.
 double improveByLeastSquares(KanNetwork& network, FitMemory& memory, const Examples& examples,
-                             const Loss& loss, const Settings& settings);
+                             const Loss& loss, const KanTraining& training);
 
 } // namespace vitrine

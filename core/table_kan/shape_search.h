@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/table_models/kan_fit.h"
+#include "core/table_kan/kan_fit.h"
 
 namespace vitrine {
 

@@ -1,9 +1,10 @@
-#include "core/table_models/kan_fit.h"
+#include "core/table_kan/kan_fit.h"
 
 #include "core/base/compute.h"
 #include "core/base/error.h"
 #include "core/base/interruption.h"
 #include "core/numeric/gram_kernel.h"
+#include "core/table_kan/pass.h"
 
 namespace vitrine {
 namespace {
@@ -42,12 +43,15 @@ void applySoftmax(double* rows, int width, int parameters, std::span<const doubl
 class NetworkProblem : public LeastSquaresProblem {
 public:
     NetworkProblem(const KanNetwork& network, const FreeParameters& free,
-                   const SmoothnessPrior& prior, const Examples& examples, const Loss& loss)
-        : m_network(network), m_free(free), m_prior(prior), m_examples(examples), m_loss(loss)
+                   const SmoothnessPrior& prior, const Examples& examples, const Loss& loss,
+                   const Penalties& penalties)
+        : m_network(network), m_free(free), m_prior(prior), m_examples(examples), m_loss(loss),
+          m_penalties(penalties)
     {
         const auto activations = network.activations(examples.features);
         m_weights = loss.weightsAt(activations.back(), examples);
         m_misfit = loss.total(activations.back(), examples.targets, m_weights);
+        m_penaltyScale = loss.totalOverMean(m_weights, activations.back().columns);
         m_allowedOutside = edgesOutOfDomain(network, activations);
     }
 
@@ -63,7 +67,8 @@ public:
             return INFINITY;
         }
         return m_loss.total(activations.back(), m_examples.targets, m_weights) +
-               m_prior.cost(parameters);
+               m_prior.cost(parameters) +
+               (m_penalties.lambda > 0 ? m_penaltyScale * penalisedPass().penalty() : 0);
     }
 
     /// Only at the network that this was made with.
@@ -88,11 +93,53 @@ public:
         }
         equations.cost = m_misfit;
         m_prior.addTo(equations, parameters);
+        if (m_penalties.lambda > 0) {
+            addPenalties(equations, parameters);
+        }
         m_curvature = equations.curvature;
         return equations;
     }
 
 private:
+    Pass penalisedPass() const
+    {
+        return {m_network,
+                {allIndices(m_network.widths().front()),
+                 m_examples.features.withColumns(m_network.sources)},
+                m_penalties};
+    }
+
+    /// Their value and gradient g are exact. They have no curvature to speak of, but a kink where
+    /// an edge's parameters θ are all 0. So each edge gets the curvature θ·g / θ·θ, of the bowl
+    /// that has its slope and is lowest there, as in iteratively reweighted least squares.
+    void addPenalties(NormalEquations& equations, std::span<const double> parameters) const
+    {
+        const auto pass = penalisedPass();
+        auto gradient = zeroedLike(m_network);
+        pass.backward(Matrix(pass.outputs().rows, pass.outputs().columns), gradient);
+        const auto slopes = m_free.read(std::move(gradient));
+        const double half = m_penaltyScale / 2;
+        equations.cost += m_penaltyScale * pass.penalty();
+        std::ranges::transform(equations.gradient, slopes, equations.gradient.begin(),
+                               [=](double own, double added) { return own + half * added; });
+        for (int l = 0; l < m_network.depth(); ++l) {
+            const int count = m_network.layers[l].shape.bases() + (m_free.hasBaseScales() ? 1 : 0);
+            for (const auto& edge : m_free.edgesIn(l)) {
+                if (edge.symbolic) {
+                    continue;
+                }
+                const auto own = parameters.subspan(edge.offset, count);
+                const double pull =
+                    std::inner_product(own.begin(), own.end(), &slopes[edge.offset], 0.0);
+                const double square =
+                    std::inner_product(own.begin(), own.end(), own.begin(), 1e-12);
+                for (int p = edge.offset; p < edge.offset + count; ++p) {
+                    equations.curvature(p, p) += half * std::max(pull, 0.0) / square;
+                }
+            }
+        }
+    }
+
     /// Each row of the block is a row of the Jacobian followed by its residual.
     void addRows(GramSum& sum, int first, int rows) const
     {
@@ -127,6 +174,8 @@ private:
     const SmoothnessPrior& m_prior;
     const Examples& m_examples;
     const Loss& m_loss;
+    Penalties m_penalties;
+    double m_penaltyScale = 1; ///< they are weighed against the mean loss, and the cost is a total
     std::vector<double> m_weights;
     double m_misfit = 0;
     int m_allowedOutside = 0;
@@ -136,12 +185,11 @@ private:
 } // namespace
 
 double improveByLeastSquares(KanNetwork& network, FitMemory& memory, const Examples& examples,
-                             const Loss& loss, const Settings& settings)
+                             const Loss& loss, const KanTraining& training)
 {
     constexpr int stepsBetweenEstimates = 3;
     const bool hasBase = network.layers.front().shape.base != BaseFunction::Zero;
-    const FreeParameters free(network, hasBase && settings.flag("train_base_scale"),
-                              settings.flag("train_bias"));
+    const FreeParameters free(network, hasBase && training.trainsBaseScales, training.trainsBiases);
     if (free.count() > maxLeastSquaresParameters) {
         throw Error(
             "Least squares takes up to {} parameters, and this network has {}. Prune it, or "
@@ -151,11 +199,7 @@ double improveByLeastSquares(KanNetwork& network, FitMemory& memory, const Examp
     network = foldSplineScales(std::move(network));
     LevenbergMarquardt method{free.read(network), memory.damping, /*evenDamping=*/0.1};
     SmoothnessPrior prior(network, free, memory.strengths);
-    const int rows = examples.features.rows;
-    prior.addSparsity(method.parameters,
-                      settings.number("lambda") * settings.number("lambda_l1") * rows);
-
-    NetworkProblem problem(network, free, prior, examples, loss);
+    NetworkProblem problem(network, free, prior, examples, loss, training.penalties);
     const auto before = method.parameters;
     const double gain = method.step(problem);
     memory.strengths = prior.strengths();
