@@ -37,3 +37,19 @@ class StoredRunsTest(unittest.TestCase):
                 before = self.vitrine("inspect", run)["steps"]
                 resumed = self.vitrine("train", "--resume", run, "--steps", "1", "--out", run)
                 self.assertEqual(resumed["steps"], before + 1)
+
+    def test_a_paused_one_ends_where_it_would_have(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        endings = sorted(RUNS.glob("v*/*.resumed.json"))
+        self.assertGreaterEqual(len(endings), 3)
+        for ending in endings:
+            with self.subTest(run=str(ending.relative_to(RUNS))):
+                packed = ending.with_suffix("").with_suffix(".vitrine.gz")
+                run = self.folder / "run.vitrine"
+                run.write_bytes(gzip.decompress(packed.read_bytes()))
+                resumed = self.vitrine("train", "--resume", run, "--out", run)
+                expected = json.loads(ending.read_text())
+                self.assertEqual(resumed["parameters"], expected["parameters"])
+                # Where a search stops each network turns on rounding, which differs between CPUs.
+                delta = 1e-3 if "search" in ending.name else 1e-6
+                self.assertAlmostEqual(resumed["test_rmse"], expected["test_rmse"], delta=delta)
