@@ -5,7 +5,7 @@
 #include "app/cli/subcommands.h"
 #include "app/io/picture_decoder.h"
 #include "app/window/launch.h"
-#include "core/run/stretch.h"
+#include "core/base/stretch.h"
 
 #include <CLI/CLI.hpp>
 #include <QCoreApplication>

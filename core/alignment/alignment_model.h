@@ -2,8 +2,8 @@
 
 #include "core/alignment/aligned_items.h"
 #include "core/alignment/representation.h"
+#include "core/base/batches.h"
 #include "core/nn/optimiser.h"
-#include "core/run/batches.h"
 
 namespace vitrine {
 

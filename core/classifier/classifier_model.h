@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/base/batches.h"
 #include "core/classifier/image_classifier.h"
 #include "core/classifier/stem.h"
 #include "core/nn/head.h"
 #include "core/nn/optimiser.h"
-#include "core/run/batches.h"
 #include "core/run/model.h"
 #include "core/sources/image_source.h"
 

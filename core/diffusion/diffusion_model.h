@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/base/batches.h"
 #include "core/diffusion/preview_history.h"
 #include "core/diffusion/reverse_process.h"
 #include "core/diffusion/sample_judge.h"
 #include "core/nn/optimiser.h"
 #include "core/numeric/statistics.h"
-#include "core/run/batches.h"
 #include "core/sources/image_source.h"
 
 namespace vitrine {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/room.h"
-#include "core/run/stretch.h"
+#include "core/base/stretch.h"
 #include "core/settings/settings.h"
 
 namespace vitrine {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/base/shared_list.h"
+#include "core/base/stretch.h"
 #include "core/run/metrics.h"
 #include "core/run/run_spec.h"
-#include "core/run/stretch.h"
 
 namespace vitrine {
 

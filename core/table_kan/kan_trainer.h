@@ -43,7 +43,10 @@ public:
     void finishStretch() override;
 
     KanNetwork network() const override { return m_state.network; }
-    int candidate() const override { return m_state.search.widths.empty() ? -1 : m_state.search.current; }
+    int candidate() const override
+    {
+        return m_state.search.widths.empty() ? -1 : m_state.search.current;
+    }
     std::vector<Axis> featureAxes() const override { return encoding().featureAxes(); }
     std::vector<Axis> outputAxes() const override { return encoding().outputAxes(); }
     bool hasData() const override;

@@ -1,7 +1,7 @@
 #include "core/table_kan/trainer.h"
 
 #include "core/base/interruption.h"
-#include "core/run/stretch.h"
+#include "core/base/stretch.h"
 
 namespace vitrine {
 

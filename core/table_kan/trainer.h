@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/batches.h"
 #include "core/features/dataset.h"
-#include "core/run/batches.h"
 
 #include <memory>
 
