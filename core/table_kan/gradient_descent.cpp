@@ -35,7 +35,7 @@ void scatter(std::span<const double> all, const std::vector<std::span<double>>& 
 GradientDescent::GradientDescent(const KanNetwork& network, const Encoding& encoding,
                                  const KanTraining& training)
     : m_training(training), m_reader(network, encoding,
-                                     training.trainsBaseScales ? InputReader::Levels::LookedUp
+                                     training.trainsBaseScales ? InputReader::Levels::LookedUpIfMany
                                                                : InputReader::Levels::Evaluated),
       m_gradient(zeroedLike(network))
 {

@@ -7,14 +7,16 @@ InputReader::InputReader(const KanNetwork& network, const Encoding& encoding, Le
 {
     const auto& layer = network.layers.front();
     const auto owners = encoding.featureInputs();
-    const bool looksUp = levels == Levels::LookedUp && layer.shape.base != BaseFunction::Zero;
+    const bool looksUp = levels != Levels::Evaluated && layer.shape.base != BaseFunction::Zero;
+    const int mostEvaluated = levels == Levels::LookedUpIfMany ? fewLevels : 1;
     for (int i = 0; i < layer.inputs(); ++i) {
         const int owner = owners[network.sources[i]];
         const auto feature = static_cast<int>(
             network.sources[i] - (std::ranges::lower_bound(owners, owner) - owners.begin()));
         auto& [evaluated, lookedUp] = m_uses[owner];
         lookedUp.resize(encoding.inputs[owner].featureCount(), -1);
-        if (looksUp && lookedUp.size() > 1 && lookedUp[feature] < 0 && layer.hasBaseOnly(i)) {
+        if (looksUp && std::ssize(lookedUp) > mostEvaluated && lookedUp[feature] < 0 &&
+            layer.hasBaseOnly(i)) {
             lookedUp[feature] = i;
         } else {
             evaluated.emplace_back(feature, m_evaluated.size());

@@ -24,7 +24,10 @@ struct NetworkInputs {
 /// are looked up; the rest are evaluated.
 class InputReader {
 public:
-    enum class Levels { LookedUp, Evaluated };
+    /// A few levels learn a little better with splines than without, so training looks up only
+    /// those of a category that has more than `fewLevels`.
+    enum class Levels { LookedUp, LookedUpIfMany, Evaluated };
+    static constexpr int fewLevels = 50;
 
     /// It serves for as long as the network keeps its inputs, and those looked up gain no splines.
     /// The encoding must outlive this.

@@ -78,7 +78,7 @@ KanNetwork KanTrainer::untrained(const std::vector<int>& hidden) const
     const InputReader reader(network, encoding(),
                              KanTrainer::optimiser() == Optimiser::LeastSquares
                                  ? InputReader::Levels::Evaluated
-                                 : InputReader::Levels::LookedUp);
+                                 : InputReader::Levels::LookedUpIfMany);
     const auto& rows = data().usable(Part::Train, inputsOf(network, encoding()));
     placeFirstKnots(first, reader.read(rows.first(probeRows).inputs), m_kan.training.gridEvenness);
     // Later curves start bent, each in its own way; straight ones would leave the nodes all alike.

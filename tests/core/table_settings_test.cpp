@@ -78,8 +78,11 @@ private slots:
                                 {{"optimiser", optimiser.toStdString()}, {"steps", "6"}});
         usual.preset = preset.toStdString();
         if (preset == "kan") {
-            usual.settings.insert(
-                {{"lambda", "0.001"}, {"small_magnitude", "0.1"}, {"small_factor", "2"}});
+            // Penalties need a λ, and tails need values beyond a grid.
+            usual.settings.insert({{"grid_range", "-0.5,0.5"},
+                                   {"lambda", "0.001"},
+                                   {"small_magnitude", "0.1"},
+                                   {"small_factor", "2"}});
         }
         const auto before = trained(usual);
         const auto ofData = tableSettings();
