@@ -19,25 +19,6 @@ std::string keyOf(const std::string& source, const Settings& settings,
     return key;
 }
 
-RoleOptions roleOptionsFrom(const Settings& settings)
-{
-    return {settings.texts("target"), settings.texts("inputs"), settings.text("group"),
-            settings.text("uncertainty")};
-}
-
-SplitOptions splitOptionsFrom(const Settings& settings, std::uint64_t seed, int fold)
-{
-    using enum SplitOptions::By;
-    static const std::map<std::string, SplitOptions::By> splits{
-        {"random", Random}, {"group", Group}, {"last", Last}};
-    return {splits.at(settings.text("split")),
-            settings.text("group"),
-            settings.text("test").empty() ? settings.number("test_share") : 0,
-            settings.number("validation_share"),
-            seed,
-            fold};
-}
-
 /// 1 / σ² on the model's scale, over its median.
 std::vector<double> weightsFrom(const Column& uncertainty, const Column& target, const Axis& axis)
 {
@@ -91,6 +72,25 @@ Encoding encodingOf(const Table& table, const Roles& roles, const Split& split, 
 }
 
 } // namespace
+
+RoleOptions roleOptionsFrom(const Settings& settings)
+{
+    return {settings.texts("target"), settings.texts("inputs"), settings.text("group"),
+            settings.text("uncertainty")};
+}
+
+SplitOptions splitOptionsFrom(const Settings& settings, std::uint64_t seed, int fold)
+{
+    using enum SplitOptions::By;
+    static const std::map<std::string, SplitOptions::By> splits{
+        {"random", Random}, {"group", Group}, {"last", Last}};
+    return {splits.at(settings.text("split")),
+            settings.text("group"),
+            settings.text("test").empty() ? settings.number("test_share") : 0,
+            settings.number("validation_share"),
+            seed,
+            fold};
+}
 
 std::shared_ptr<const Table> loadTable(const std::string& source, const Settings& settings)
 {
@@ -174,6 +174,11 @@ Observations observationsOf(const Table& table, const Encoding& encoding, std::s
 {
     return {encoding, CodedColumns(table, encoding.inputs).values(rows),
             CodedColumns(table, encoding.targets).values(rows)};
+}
+
+Examples examplesOf(const Table& table, const Encoding& encoding, std::span<const int> rows)
+{
+    return observationsOf(table, encoding, rows).examples(encoding);
 }
 
 std::shared_ptr<const TableData> TableData::load(const std::string& source,

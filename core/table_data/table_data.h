@@ -71,8 +71,12 @@ struct OtherTable {
 /// columns, and without its filter.
 Table readTableFor(const Encoding& encoding, const OtherTable& other, Settings settings);
 
+RoleOptions roleOptionsFrom(const Settings& settings);
+SplitOptions splitOptionsFrom(const Settings& settings, std::uint64_t seed, int fold = -1);
+
 std::vector<int> rowsWithTargets(const Table& table, const Encoding& encoding);
 Observations observationsOf(const Table& table, const Encoding& encoding,
                             std::span<const int> rows);
+Examples examplesOf(const Table& table, const Encoding& encoding, std::span<const int> rows);
 
 } // namespace vitrine
