@@ -31,6 +31,9 @@ struct ColumnStyle {
 struct TableStyle {
     char separator = 0;
     std::map<std::string, ColumnStyle> columns;
+    /// The run was made when a row that starts like a comment was one, a table had at most one line
+    /// of units, and "$ -" was a gap. Its own table is read so, or it would not have its rows.
+    bool isVersion1 = false;
 };
 
 struct Column {

@@ -43,7 +43,7 @@ void from_json(const Json& json, ColumnStyle& style)
     }
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableStyle, separator, columns)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableStyle, separator, columns, isVersion1)
 
 namespace {
 
@@ -51,7 +51,7 @@ namespace {
 /// its levels show which words it took for labels.
 Json fromVersion1(Json json)
 {
-    TableStyle table;
+    TableStyle table{0, {}, true};
     for (const auto* role : {"inputs", "targets"}) {
         for (auto& coding : json.at(role)) {
             auto& style = table.columns[coding.at("axis").at("name")];

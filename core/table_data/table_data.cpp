@@ -128,6 +128,7 @@ Table readTableFor(const Encoding& encoding, const OtherTable& other, Settings s
     Recipe recipe(settings);
     recipe.filter.clear();
     recipe.style = encoding.style;
+    recipe.style.isVersion1 = false;
     recipe.likelyMark = likelyMark;
     recipe.rows = other.rows;
     recipe.keepsCells = other.keepsCells;

@@ -29,6 +29,15 @@ std::string tidyName(std::string name)
     return composed(name);
 }
 
+/// In format version 1, only the English errors of a spreadsheet were told from comments.
+bool wasAComment(const Row& row)
+{
+    static const auto english = splitText("#n/a,#div/0!,#value!,#ref!,#num!,#name?,#null!", ',');
+    const auto first = lowerCase(row.cells.front());
+    return row.isComment() ||
+           (first.starts_with('#') && isGap(first) && std::ranges::count(english, first) == 0);
+}
+
 /// Takes the rows of a file into columns.
 class Reader {
 public:
@@ -74,11 +83,19 @@ public:
                 if (std::ssize(table.lines) == maxRows) {
                     refuseSize();
                 }
+                const bool isVersion1 = m_recipe.style.isVersion1;
+                if (isVersion1 && wasAComment(row)) {
+                    return;
+                }
                 table.lines.push_back(row.line);
                 static const std::string empty;
                 for (std::size_t c = 0; c < m_builders.size(); ++c) {
                     const auto& cell = c < row.cells.size() ? row.cells[c] : empty;
-                    m_builders[c].add(cell, row.line, row.isStoredAsNumber(c));
+                    const bool isLeftEmpty = isVersion1 &&
+                                             cell.find_first_of("0123456789") == cell.npos &&
+                                             numberIn(cell);
+                    m_builders[c].add(isLeftEmpty ? empty : cell, row.line,
+                                      row.isStoredAsNumber(c));
                     if (m_recipe.keepsCells) {
                         cells[c].push_back(cell);
                     }
@@ -129,7 +146,12 @@ private:
             m_source->separator = ';';
             sample = m_source->sample();
         }
-        return findLayout(sample, m_source->separator, hints, m_name);
+        auto layout = findLayout(sample, m_source->separator, hints, m_name);
+        if (m_recipe.style.isVersion1 && layout.heading.size() > 2) {
+            layout.firstLine = layout.heading[2].line;
+            layout.heading.resize(2);
+        }
+        return layout;
     }
 
     std::vector<std::string> styledNames() const

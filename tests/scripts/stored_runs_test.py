@@ -19,6 +19,22 @@ class StoredRunsTest(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         return json.loads(done.stdout)
 
+    def test_a_table_is_read_as_it_was_for_the_run(self):
+        """These runs were trained on tables that the first release read in its own way."""
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        stored = sorted(RUNS.glob("read_in_v1/*.vitrine.gz"))
+        self.assertGreaterEqual(len(stored), 8)
+        for packed in stored:
+            name = packed.name.removesuffix(".vitrine.gz")
+            with self.subTest(run=name):
+                run = self.folder / "run.vitrine"
+                run.write_bytes(gzip.decompress(packed.read_bytes()))
+                table = RUNS.parent / "text" / f"{name}.csv"
+                scores = self.vitrine("train", "--resume", run, "--data", table, "--out", run)
+                expected = json.loads(packed.with_name(f"{name}.json").read_text())
+                for key in [key for key in expected if key.startswith("test_")]:
+                    self.assertAlmostEqual(scores[key], expected[key], delta=1e-6)
+
     def test_each_opens_whole(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         stored = sorted(RUNS.glob("v*/*.vitrine.gz"))
