@@ -1,5 +1,5 @@
 # Core is three libraries. A folder includes only those before it, which layers_test enforces.
-set(fit_folders base simd numeric formula features kan table_kan)
+set(fit_folders base simd numeric formula features kan table_kan curves search)
 set(io_folders storage settings sources rows table_reading table_data)
 set(studio_folders
     nn run kan_model attention classifier table_models diffusion alignment catalogue discovery bench)

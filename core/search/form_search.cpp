@@ -1,0 +1,172 @@
+#include "core/search/form_search.h"
+
+#include "core/base/compute.h"
+#include "core/curves/named_curves.h"
+#include "core/search/finishing.h"
+#include "core/search/form_algebra.h"
+#include "core/search/mutation.h"
+
+#include <climits>
+#include <numbers>
+
+namespace vitrine {
+namespace {
+
+constexpr int firstRows = 96;
+/// Finishing a form is tried again only if its loss has changed by this much.
+constexpr double sameLoss = 1.2;
+
+/// A form's own length was set for climbing. Against a named curve it also pays for the many others
+/// that the search tried, and for what a scientist would not expect. In nats.
+constexpr double lengthFactor = 1.1;
+constexpr double unusualFunction = 2;
+constexpr double nestedFunction = 2;
+constexpr double shiftedOrigin = 1.5;
+constexpr double logarithmOfAll = 3;
+
+double oddnessOf(const Form& form, bool isInsideFunction = false)
+{
+    double nats = 0;
+    for (const auto& term : form) {
+        for (const auto& [function, inner, exponent] : term.factors) {
+            const bool isUsual = !function || function == Builtin::Exp || function == Builtin::Log;
+            nats += (isUsual ? 0 : unusualFunction) +
+                    (function && isInsideFunction ? nestedFunction : 0) +
+                    oddnessOf(inner, isInsideFunction || function);
+        }
+    }
+    return nats;
+}
+
+std::vector<Builtin> thoseOfForms(std::vector<Builtin> functions)
+{
+    std::erase_if(functions, [](Builtin f) { return std::ranges::count(formFunctions(), f) == 0; });
+    return functions;
+}
+
+std::vector<double> antilogarithms(std::vector<double> y, double base)
+{
+    for (double& value : y) {
+        value = base > 0 ? std::pow(base, value) : value;
+    }
+    return y;
+}
+
+} // namespace
+
+FormSearch::Inputs::Inputs(const Measurements& data)
+{
+    std::ranges::transform(data.numericVariables(), std::back_inserter(meanings), variable);
+    shiftedTwins.assign(meanings.size(), -1);
+    for (std::size_t i = 0; i < shiftedTwins.size(); ++i) {
+        if (const double origin = originFor(rangeOf(data.x.column(meanings[i].index)));
+            origin != 0) {
+            shiftedTwins[i] = static_cast<int>(meanings.size());
+            meanings.push_back(affine(1, meanings[i], -origin));
+        }
+    }
+    shiftedTwins.resize(meanings.size(), -1);
+    x = Matrix(data.rows(), static_cast<int>(meanings.size()));
+    for (int i = 0; i < x.columns; ++i) {
+        x.setColumn(i, evaluate(meanings[i], data.x));
+    }
+}
+
+FormSearch::FormSearch(const Ranking& ranking, const std::vector<Builtin>& functions,
+                       std::uint64_t seed, double logBase)
+    : m_ranking(ranking), m_logBase(logBase), m_inputs(ranking.data()),
+      m_y(antilogarithms(ranking.data().y, logBase)), m_scales(m_inputs.x, m_y),
+      m_search(m_scales, thoseOfForms(functions), seed)
+{
+    // An origin of convenience is no place for a pole or a root.
+    for (const int twin : m_inputs.shiftedTwins) {
+        if (twin >= 0) {
+            m_scales.takesWholePowers[twin] = true;
+        }
+    }
+    useRows(firstRows);
+}
+
+bool FormSearch::suitsLogarithm(const Measurements& data)
+{
+    const auto range = rangeOf(data.y);
+    return range.span() > 1 && range.span() < 120 && std::max(-range.low, range.high) < 150 &&
+           std::ranges::any_of(
+               data.numericVariables(),
+               [&](int v) { return std::ranges::min(data.x.column(v)) > 0; });
+}
+
+Sample FormSearch::sample(int rows) const
+{
+    // Absolute errors in a logarithm are relative ones in its argument.
+    const auto scale = m_logBase > 0 ? ErrorScale{std::ranges::min(m_y) / m_scales.target / 100}
+                                     : m_ranking.scale();
+    return {m_inputs.x, m_y, m_ranking.weights(), rows, m_scales, scale};
+}
+
+void FormSearch::useRows(int rows)
+{
+    m_rows = rows;
+    m_search.useSample(sample(rows));
+    m_seen.clear();
+}
+
+Finalist FormSearch::finalistOf(const FittedForm& fit) const
+{
+    const auto& data = m_ranking.data();
+    // exp(k · year) has a coefficient of 1e-117, and exp(k · (year - 1950)) one that means
+    // something.
+    const auto fromNearOrigin = [&](Expression node) {
+        const auto [rate, input] =
+            splitCoefficient(node.is(Builtin::Exp) ? node.operands[0] : number(1));
+        const int twin =
+            input.is(Expression::Kind::Variable) ? m_inputs.shiftedTwins[input.index] : -1;
+        if (twin < 0) {
+            return node;
+        }
+        const double origin = -m_inputs.meanings[twin].operands.back().value;
+        return affine(std::exp(rate * origin), call(Builtin::Exp, affine(rate, variable(twin))));
+    };
+    auto expression = readable(fit, m_scales, m_inputs.x);
+    const auto inputsUsed = expression.variables();
+    if (std::ranges::max(m_inputs.shiftedTwins) >= 0 && !isExact(fit.loss)) {
+        expression = transformed(expression, fromNearOrigin);
+    }
+    auto formula = withNamedConstants(expression, data.variables);
+    if (m_inputs.meanings.size() != data.variables.size() || !data.categories.empty()) {
+        formula.outline = substituted(formula.outline, m_inputs.meanings);
+    }
+    const bool isConstant = formula.outline.variables().empty();
+    double length =
+        isConstant ? 0 : lengthFactor * lengthOf(fit.form, m_scales, 0) + oddnessOf(fit.form);
+    for (const int twin : m_inputs.shiftedTwins) {
+        length += std::ranges::count(inputsUsed, twin) != 0 ? shiftedOrigin : 0;
+    }
+    if (m_logBase > 0) {
+        formula.outline =
+            affine(m_logBase == 10 ? std::numbers::log10e : 1, call(Builtin::Log, formula.outline));
+        length += logarithmOfAll;
+    }
+    return m_ranking.ranked({std::move(formula), length});
+}
+
+std::vector<Finalist> FormSearch::newFinalists(const std::function<bool()>& mustStop)
+{
+    auto forms = m_search.shortest(6);
+    std::ranges::copy(m_search.front(), std::back_inserter(forms));
+    std::erase_if(forms, [&](const FittedForm& fit) {
+        const auto key = fmt::format("{} {:.0f}", signatureOf(fit.form),
+                                     std::log(fit.loss + exactLoss) / std::log(sameLoss));
+        return !m_seen.insert(key).second;
+    });
+    const auto all = sample(INT_MAX);
+    std::vector<Finalist> finalists(forms.size());
+    parallelEach(static_cast<int>(forms.size()), [&](int i) {
+        if (i == 0 || !mustStop()) {
+            finalists[i] = finalistOf(finished(forms[i].form, all, m_scales));
+        }
+    });
+    return finalists;
+}
+
+} // namespace vitrine

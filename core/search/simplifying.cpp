@@ -1,0 +1,127 @@
+#include "core/search/simplifying.h"
+
+#include "core/search/form_fit.h"
+#include "core/search/plausible_numbers.h"
+
+#include <fmt/format.h>
+
+namespace vitrine {
+namespace {
+
+using Kind = Expression::Kind;
+
+/// In nats: for choosing which constant goes, and for writing an exponent other than 1.
+constexpr double lengthOfRemoval = 0.5;
+constexpr double lengthOfLosingItsName = 3;
+constexpr double lengthOfNeatExponent = 1.5;
+
+bool isExponent(const Expression& node, int k)
+{
+    return (node.is(Kind::Power) && node.operands[1].is(Kind::Constant) &&
+            node.operands[1].index == k) ||
+           std::ranges::any_of(node.operands,
+                               [&](const auto& operand) { return isExponent(operand, k); });
+}
+
+bool hasOnlyFiniteNumbers(const Expression& node)
+{
+    return std::isfinite(node.value) && std::ranges::all_of(node.operands, hasOnlyFiniteNumbers);
+}
+
+std::vector<double> valuesToTry(const Fit& fit, int k, double loss)
+{
+    constexpr double clearlyNotZero = 7;
+    const double value = fit.formula.constants[k].value;
+    const double error = isExact(loss) ? 1e-9 * std::abs(value) : fit.standardError(k);
+    auto values = isExponent(fit.formula.outline, k) ? plausibleExponents(value, error)
+                  : isExact(loss)                    ? plausibleCoefficients(value, error)
+                                                     : std::vector<double>();
+    // Few rows widen the reach, since they pin the noise poorly.
+    if (isExact(loss) || fit.degreesOfFreedom() < 10 ||
+        !(std::abs(value) > clearlyNotZero * error)) {
+        values.push_back(0);
+    }
+    return values;
+}
+
+} // namespace
+
+Finalist withoutNeedlessConstants(Finalist finalist, const Ranking& ranking)
+{
+    const auto& data = ranking.data();
+    while (true) {
+        const auto fit = assessed(finalist.formula, data, ranking.weighting());
+        auto best = finalist;
+        for (const int k : fit.formula.outline.constants()) {
+            for (const double value : fit.formula.constants[k].fixed
+                                          ? std::vector<double>()
+                                          : valuesToTry(fit, k, finalist.loss)) {
+                auto trial = finalist;
+                trial.formula = withReplaced(trial.formula, k, number(value));
+                if (trial.formula.outline.variables().empty() ||
+                    !hasOnlyFiniteNumbers(trial.formula.outline)) {
+                    continue;
+                }
+                trial.formula = refitted(std::move(trial.formula), data, ranking.weighting(), 1e-5);
+                trial.structureLength +=
+                    value == 0 || value == 1 ? lengthOfRemoval : lengthOfNeatExponent;
+                // A curve that has lost a part is no longer the one of that name.
+                if (value == 0 && fit.formula.constants[k].name != "y0") {
+                    trial.structureLength += trial.formula.name.empty() ? 0 : lengthOfLosingItsName;
+                    trial.formula.name.clear();
+                }
+                trial = ranking.ranked(std::move(trial));
+                best = trial.length < best.length ? trial : best;
+            }
+        }
+        if (best.length == finalist.length) {
+            return finalist;
+        }
+        finalist = std::move(best);
+    }
+}
+
+std::vector<SnappedNumber> snappedNumbersIn(const Fit& fit, const Measurements& data)
+{
+    std::vector<SnappedNumber> found;
+    const auto names = quotedNames(symbolsOf(fit.formula, data.variables));
+    const auto terms = partsOf(fit.formula.outline, Kind::Sum);
+    const int extra = static_cast<int>(fit.formula.constants.size());
+    const auto tryFreeing = [&](std::size_t t, const Expression& factor, SnappedNumber snapped) {
+        auto freed = terms;
+        freed[t] = product({freed[t], factor});
+        auto formula = fit.formula;
+        formula.outline = sum(freed);
+        formula.constants.push_back({"?", snapped.value});
+        const auto loose =
+            assessed(refitted(formula, data, fit.weighting, 1e-5), data, fit.weighting);
+        snapped.freeValue = loose.formula.constants[extra].value;
+        snapped.standardError = loose.standardError(extra);
+        if (std::isfinite(snapped.standardError)) {
+            found.push_back(std::move(snapped));
+        }
+    };
+    for (std::size_t t = 0; t < terms.size(); ++t) {
+        const auto [coefficient, rest] = splitCoefficient(terms[t]);
+        const auto factors = partsOf(rest, Kind::Product);
+        if (std::ranges::none_of(factors,
+                                 [](const auto& factor) { return factor.is(Kind::Constant); })) {
+            const Formula part{{}, rest, fit.formula.constants};
+            const auto name = rest.is(1.0)
+                                  ? "constant"
+                                  : "factor of " + printed(part.notationWithNames(data.x.columns),
+                                                           Language::Text, names);
+            tryFreeing(t, affine(1 / coefficient, constant(extra)), {name, coefficient});
+        }
+        for (const auto& factor : factors) {
+            const auto [base, exponent] = splitExponent(factor);
+            if (base.is(Kind::Variable) && std::ranges::min(data.x.column(base.index)) > 0) {
+                tryFreeing(t, power(base, affine(1, constant(extra), -exponent)),
+                           {"exponent of " + names[base.index], exponent});
+            }
+        }
+    }
+    return found;
+}
+
+} // namespace vitrine
