@@ -1,8 +1,9 @@
 # Core is three libraries. A folder includes only those before it, which layers_test enforces.
-set(fit_folders base simd numeric formula features kan table_kan curves search)
+set(fit_folders base simd numeric formula features kan table_kan curves search exports)
 set(io_folders storage settings sources rows table_reading table_data)
 set(studio_folders
-    nn run kan_model attention classifier table_models diffusion alignment catalogue discovery bench)
+    nn run kan_model attention classifier table_models formula_model diffusion alignment catalogue
+    bench)
 
 # The tests link some of these too.
 set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON)

@@ -43,8 +43,23 @@ struct Arguments {
     bool thenTrain = false;
 
     Language language = Language::Text;
+    bool spreadsheet = false;
+    bool namesConstants = false;
     int digits = 0;
+    std::optional<double> level;
+
     std::vector<std::string> formulas;
+    std::string input;
+    std::string weights;
+    std::string errors;
+    std::vector<std::string> starts;
+    std::vector<std::string> bounds;
+    std::vector<std::string> fixed;
+    std::string group;
+    std::vector<std::string> separate;
+    bool listCurves = false;
+    std::optional<int> maxSize;
+    bool asKan = false;
 
     int count = 25;
     std::optional<SamplerKind> sampler;

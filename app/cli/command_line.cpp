@@ -34,6 +34,7 @@ public:
         addTraining();
         addKanEdits();
         addTables();
+        addFormulas();
         addSampling();
         addAttention();
         addAlignment();
@@ -118,29 +119,82 @@ private:
         predict.add_option("--keep", m_given.keep, "Its columns to copy beside the predictions");
         predict.add_option("--set", m_given.settings,
                            "How to read it, such as encoding=windows-1252");
-        auto& formula = addOnRun("formula", "Print a KAN as a formula or as code", formulaCommand);
-        addChoice<Language>(formula, "--format", m_given.language, "The form (default: text)",
-                            {{"text", Language::Text},
-                             {"python", Language::Python},
-                             {"c", Language::C},
-                             {"latex", Language::Latex}});
+        predict
+            .add_option("--level", m_given.level,
+                        "The probability that a formula's interval holds a new row (default: 0.9)")
+            ->check(CLI::Range(0.01, 0.999999));
+        auto& formula =
+            addOnRun("formula", "Print a formula or a KAN as text, code or cells", formulaCommand);
+        const std::map<std::string, Language> languages{{"text", Language::Text},
+                                                        {"python", Language::Python},
+                                                        {"c", Language::C},
+                                                        {"latex", Language::Latex},
+                                                        {"spreadsheet", Language::Text}};
+        formula
+            .add_option_function<std::string>(
+                "--format",
+                [this, languages](const std::string& word) {
+                    m_given.language = languages.at(word);
+                    m_given.spreadsheet = word == "spreadsheet";
+                },
+                "The form (default: text)")
+            ->transform(CLI::IsMember(languages, CLI::ignore_case));
+        formula.add_flag("--names", m_given.namesConstants,
+                         "In text and LaTeX, write a formula's constants by name");
         formula
             .add_option("--digits", m_given.digits,
                         "Round the constants of text and LaTeX, and score the result")
             ->check(CLI::Range(1, 17));
+    }
+
+    /// How each --formula is fitted.
+    void addFitOptions(CLI::App& command)
+    {
+        const auto addList = [&](const char* name, auto& target, const char* help) {
+            command.add_option(name, target, help)->delimiter(',');
+        };
+        command.add_option("table", m_given.data, "The table");
+        addTableOptions(command);
+        command.add_option("--input", m_given.input, "The x of a named curve");
+        command
+            .add_option("--weights", m_given.weights,
+                        "The loss (default: ordinary, or errors if their column is named)")
+            ->check(CLI::IsMember({"ordinary", "relative", "errors", "robust"}));
+        command.add_option("--errors", m_given.errors,
+                           "The column of the target's standard errors");
+        addList("--start", m_given.starts, "Starting values, such as a=1");
+        addList("--bounds", m_given.bounds, "Bounds, such as k=0..5 or k=0..");
+        addList("--fix", m_given.fixed, "Constants to hold, such as Bottom=0");
+        command.add_option("--group", m_given.group, "A column whose values each get a curve");
+        addList("--separate", m_given.separate,
+                "The constants that differ between the groups (default: all)");
+        command.add_option("--out", m_given.out, "Where to save the run");
+        command.add_flag("--as-kan", m_given.asKan, "Save a KAN that computes the formula instead")
+            ->needs("--out");
+    }
+
+    void addFormulas()
+    {
+        auto& fit = add("fit", "Fit a typed formula or a named curve to a table", fitCommand);
+        fit.add_option("--formula", m_given.formulas, "Such as a*b*p/(1+a*p), or hill")
+            ->expected(1)
+            ->allow_extra_args(false);
+        fit.add_flag("--list", m_given.listCurves, "List the named curves");
+        addFitOptions(fit);
 
         auto& discover =
             add("discover", "Search for a formula that gives one column from the others",
                 discoverCommand);
-        discover.add_option("table", m_given.data, "The table")->required();
-        addTableOptions(discover);
         discover.add_option("--seconds", m_given.seconds, "The longest it may take (default: 10)")
             ->check(CLI::Range(0.1, 1e6));
         discover.add_option("--functions", m_given.functions,
                             "Use only these beside powers, or none");
+        discover.add_option("--max-size", m_given.maxSize,
+                            "The most numbers, variables and operations in a formula");
+        discover.add_option("--resume", m_given.run, "A run whose search to continue");
         discover.add_option("--formula", m_given.formulas,
-                            "Also fit your own, such as a*b*p/(1+a*p)");
-        discover.add_option("--out", m_given.out, "Save the recommended formula as a run");
+                            "Also fit and rank your own, and search on from them");
+        addFitOptions(discover);
     }
 
     void addBudget(CLI::App& command)

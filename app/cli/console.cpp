@@ -1,5 +1,6 @@
 #include "app/cli/console.h"
 
+#include "app/cli/formula_json.h"
 #include "app/cli/process.h"
 #include "app/io/download.h"
 #include "core/base/stopwatch.h"
@@ -132,6 +133,14 @@ Json summaryOf(const Run& run)
         summary["edges"] = network.liveEdges();
         summary["widths"] = network.widths();
     }
+    if (const auto* facet = run.find<FormulaFacet>(); facet != nullptr) {
+        if (const auto formulas = facet->storedFormulas(); formulas.chosen >= 0) {
+            const auto& findings = formulas.findings;
+            summary.update(
+                formulaJson(findings.candidates[formulas.chosen].fit.formula.withNumbers(),
+                            findings.variables));
+        }
+    }
     return summary;
 }
 
@@ -150,6 +159,9 @@ SettingValues settingsGiven(const Arguments& arguments)
         if (!names.empty()) {
             values[key] = textList(names);
         }
+    }
+    if (!arguments.errors.empty()) {
+        values["uncertainty"] = arguments.errors;
     }
     for (const auto& [key, option] : {std::pair("test", arguments.test),
                                       {"features", arguments.features},

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/features/encoding.h"
-#include "core/formula/expression.h"
-#include "core/storage/json.h"
+#include "core/formula_model/formula_facet.h"
 
 namespace vitrine {
 
@@ -11,5 +9,8 @@ Json formulaJson(const Expression& expression, const std::vector<std::string>& c
 
 /// The unit of each column that has one. That of a date names its origin.
 Json unitsJson(const Encoding& encoding);
+
+/// One formula of a run: those keys, its constants, the statistics of its fit, and its scores.
+Json candidateJson(const FormulaSnapshot& formulas, int candidate);
 
 } // namespace vitrine

@@ -3,6 +3,7 @@
 #include "core/attention/checkpoint_blocks.h"
 #include "core/catalogue/presets.h"
 #include "core/diffusion/checkpoint_import.h"
+#include "core/formula_model/formula_facet.h"
 #include "core/run/run_file.h"
 #include "core/sources/image_set.h"
 #include "core/table_data/table_preview.h"
@@ -11,17 +12,35 @@
 namespace vitrine {
 namespace {
 
+Json describeCandidates(const FormulaSnapshot& formulas)
+{
+    auto listed = Json::array();
+    for (int c = 0; const auto& candidate : formulas.findings.candidates) {
+        listed.push_back({{"candidate", c},
+                          {"text", textOf(candidate, formulas.findings.variables)},
+                          {"complexity", candidate.size},
+                          {"typed", candidate.typed},
+                          {"chosen", c == formulas.chosen}});
+        ++c;
+    }
+    return listed;
+}
+
 Json describeRun(const Run& run)
 {
     const auto spec = run.spec();
-    return {{"preset", spec.preset},
-            {"data", spec.data.source},
-            {"seed", spec.seed},
-            {"settings", spec.settings},
-            {"steps", run.record().step},
-            {"train_seconds", run.record().seconds},
-            {"scores", run.record().scores},
-            {"parameters", run.model().parameterCount()}};
+    Json json{{"preset", spec.preset},
+              {"data", spec.data.source},
+              {"seed", spec.seed},
+              {"settings", spec.settings},
+              {"steps", run.record().step},
+              {"train_seconds", run.record().seconds},
+              {"scores", run.record().scores},
+              {"parameters", run.model().parameterCount()}};
+    if (const auto* facet = run.find<FormulaFacet>()) {
+        json["candidates"] = describeCandidates(facet->storedFormulas());
+    }
+    return json;
 }
 
 Json describeImages(const ImageSet& set)

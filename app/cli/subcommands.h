@@ -6,6 +6,8 @@
 /// docs/command-line.md describes these. Each throws an Error if it fails.
 namespace vitrine {
 
+/// The run to resume, with the live settings that the arguments change.
+Run resumedRun(const Arguments& arguments);
 /// Trains for as long as the arguments say, and saves to --out even if that is cut short.
 void trainAndSave(Run& run, const Arguments& arguments);
 void trainCommand(const Arguments& arguments);
@@ -20,6 +22,7 @@ void curvesCommand(const Arguments& arguments);
 
 void predictCommand(const Arguments& arguments);
 void formulaCommand(const Arguments& arguments);
+void fitCommand(const Arguments& arguments);
 void discoverCommand(const Arguments& arguments);
 
 void sampleCommand(const Arguments& arguments);

@@ -2,88 +2,72 @@
 #include "app/cli/formula_json.h"
 #include "app/cli/subcommands.h"
 #include "core/catalogue/presets.h"
+#include "core/exports/code_export.h"
+#include "core/exports/feature_names.h"
+#include "core/exports/spreadsheet.h"
+#include "core/formula_model/formula_text.h"
+#include "core/formula_model/input_subset.h"
 #include "core/kan/kan_model.h"
-#include "core/table_models/code_export.h"
-#include "core/table_models/model_formula.h"
+#include "core/table_data/table_spellings.h"
 #include "core/table_models/predictions.h"
 
 namespace vitrine {
 namespace {
 
-void printCode(const Arguments& arguments, const KanNetwork& network, const Encoding& encoding)
+bool isCode(const Arguments& arguments)
 {
-    const auto code = exportCode(network, encoding, arguments.language);
-    if (!arguments.json) {
-        fmt::print("{}", code);
-        return;
-    }
+    return arguments.language == Language::Python || arguments.language == Language::C;
+}
+
+/// `result` may bring the formula that the code computes.
+void printCode(const Arguments& arguments, const std::string& code, const Encoding& encoding,
+               Json result)
+{
     const auto identifiers = parameterNames(encoding);
-    Json result{{"formula", code}, {"code", code}, {"arguments", identifiers}};
-    std::optional<ModelFormula> formula;
-    if (succeeds([&] { formula = formulaOf(network, encoding); }) && formula &&
-        formula->splines == 0 && formula->expressions.size() == 1) {
-        result.update(formulaJson(formula->expressions.front(), formula->variables));
-    }
+    result.emplace("formula", code);
+    result.update({{"code", code}, {"arguments", identifiers}, {"units", unitsJson(encoding)}});
     for (std::size_t i = 0; i < identifiers.size(); ++i) {
         result["variables"][identifiers[i]] = encoding.inputs[i].name();
     }
-    result["units"] = unitsJson(encoding);
-    printResult(arguments, result);
+    arguments.json ? printResult(arguments, result) : fmt::print("{}", code);
 }
 
-} // namespace
-
-Json unitsJson(const Encoding& encoding)
+/// With the scores of `formula` as it is rounded, if it is.
+void printText(const Arguments& arguments, const std::string& text, const ModelFormula& formula,
+               const TablePredictor& model, Json result)
 {
-    auto units = Json::object();
-    for (const auto* codings : {&encoding.inputs, &encoding.targets}) {
-        for (const auto& coding : *codings) {
-            if (!coding.unit.empty()) {
-                units[coding.name()] = coding.unit;
-            }
-        }
-    }
-    return units;
-}
-
-Json formulaJson(const Expression& expression, const std::vector<std::string>& columns)
-{
-    const auto identifiers = identifiersFor(columns);
-    auto variables = Json::object();
-    for (const int index : expression.variables()) {
-        variables[identifiers[index]] = columns[index];
-    }
-    return {{"formula", printed(expression, Language::Python, identifiers)},
-            {"variables", variables}};
-}
-
-void predictCommand(const Arguments& arguments)
-{
-    const Run run(catalogue(), arguments.run, arguments.device);
-    const auto [csv, notes] =
-        predictFor(run.facet<TablePredictor>(),
-                   {dataAt(arguments.data).source, settingsGiven(arguments), arguments.keep},
-                   consoleProgress());
-    printNotes(notes);
-    fmt::print("{}", csv);
-}
-
-void formulaCommand(const Arguments& arguments)
-{
-    const auto run = openRun(arguments);
-    const auto& model = run.facet<TablePredictor>();
-    const auto network = run.facet<KanModel>().network();
-    if (arguments.language == Language::Python || arguments.language == Language::C) {
-        printCode(arguments, network, model.encoding());
-        return;
-    }
-    const auto formula = formulaOf(network, model.encoding());
-    const auto text = formula.printed(arguments.language, arguments.digits);
-    Json result{{"formula", text},
-                {"text", text},
-                {"variables", Json::object()},
-                {"units", unitsJson(model.encoding())}};
+    result["text"] = text;
     printNotes(notesOnDates(model.encoding()));
+    const bool isRounded = arguments.digits > 0 && !arguments.spreadsheet;
+    for (const auto& [name, value] :
+         isRounded ? roundedScores(formula, arguments.digits, model.data()) : Scores()) {
+        result["rounded_" + name] = value;
+        printNotes({fmt::format("As rounded, {} is {:.6g}.", name, value)});
+    }
+    arguments.json ? printResult(arguments, result)
+                   : fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
+}
+
+void printKanCode(const Arguments& arguments, const KanNetwork& network, const Encoding& encoding)
+{
+    auto result = Json::object();
+    std::optional<ModelFormula> formula;
+    if (succeeds([&] { formula = formulaOf(network, encoding); }) && formula &&
+        formula->splines == 0 && formula->expressions.size() == 1) {
+        result = formulaJson(formula->expressions.front(), formula->variables);
+    }
+    printCode(arguments, exportCode(network, encoding, arguments.language, tableSpellings()),
+              encoding, result);
+}
+
+void printKanText(const Arguments& arguments, const KanNetwork& network,
+                  const TablePredictor& model)
+{
+    const auto formula = formulaOf(network, model.encoding());
+    const auto text = arguments.spreadsheet ? spreadsheetOf(formula, model.encoding())
+                                            : formula.printed(arguments.language, arguments.digits);
+    Json result{
+        {"formula", text}, {"variables", Json::object()}, {"units", unitsJson(model.encoding())}};
     for (const auto& expression : formula.expressions) {
         const auto one = formulaJson(expression, formula.variables);
         result["variables"].update(one["variables"]);
@@ -98,12 +82,83 @@ void formulaCommand(const Arguments& arguments)
             "--format python or c exports them as they are.",
             formula.splines)});
     }
-    for (const auto& [name, value] :
-         arguments.digits > 0 ? roundedScores(formula, arguments.digits, model.data()) : Scores()) {
-        result["rounded_" + name] = value;
-        printNotes({fmt::format("As rounded, {} is {:.6g}.", name, value)});
+    printText(arguments, text, formula, model, result);
+}
+
+FormulaFormat formatOf(const Arguments& arguments)
+{
+    using enum FormulaFormat;
+    if (isCode(arguments)) {
+        return arguments.language == Language::C ? C : Python;
     }
-    arguments.json ? printResult(arguments, result) : fmt::print("{}\n", text);
+    if (arguments.language == Language::Latex) {
+        return arguments.namesConstants ? LatexWithNames : Latex;
+    }
+    return arguments.spreadsheet ? Spreadsheet : arguments.namesConstants ? TextWithNames : Text;
+}
+
+/// Throws if the run has no formula, and tells of anything wrong with the chosen one.
+FormulaSnapshot checkedFormulas(const FormulaFacet& facet)
+{
+    auto formulas = facet.storedFormulas();
+    if (formulas.chosen < 0) {
+        throw Error("This run has no formula yet. Search for one with discover --resume.");
+    }
+    if (const auto& problem = formulas.findings.candidates[formulas.chosen].fit.problem;
+        !problem.empty()) {
+        printNotes({problem});
+    }
+    return formulas;
+}
+
+void printChosenFormula(const Arguments& arguments, const Run& run)
+{
+    auto formulas = checkedFormulas(run.facet<FormulaFacet>());
+    auto& chosen = formulas.findings.candidates[formulas.chosen];
+    chosen.digits = arguments.digits > 0 ? arguments.digits : chosen.digits;
+    const auto text = exported(formulas, formulas.chosen, formatOf(arguments));
+    auto result = candidateJson(formulas, formulas.chosen);
+    if (isCode(arguments)) {
+        printCode(arguments, text, codeEncoding(formulas, formulas.chosen), result);
+        return;
+    }
+    result["formulas"] = Json::array({result["formula"]});
+    const auto& formula = chosen.fit.formula;
+    const InputSubset used(formulas.encoding, formula);
+    printText(arguments, text,
+              {featureNames(used.encoding()),
+               {formulas.findings.target},
+               {withPlainNumbers(used.narrowed(formula).withNumbers())}},
+              run.facet<TablePredictor>(), result);
+}
+
+} // namespace
+
+void predictCommand(const Arguments& arguments)
+{
+    const Run run(catalogue(), arguments.run, arguments.device);
+    if (const auto* facet = run.find<FormulaFacet>()) {
+        checkedFormulas(*facet);
+    }
+    const auto [csv, notes] = predictFor(
+        run.facet<TablePredictor>(),
+        {dataAt(arguments.data).source, settingsGiven(arguments), arguments.keep, arguments.level},
+        consoleProgress());
+    printNotes(notes);
+    fmt::print("{}", csv);
+}
+
+void formulaCommand(const Arguments& arguments)
+{
+    const auto run = openRun(arguments);
+    const auto& model = run.facet<TablePredictor>();
+    if (run.find<FormulaFacet>() != nullptr) {
+        printChosenFormula(arguments, run);
+    } else if (isCode(arguments)) {
+        printKanCode(arguments, run.facet<KanModel>().network(), model.encoding());
+    } else {
+        printKanText(arguments, run.facet<KanModel>().network(), model);
+    }
 }
 
 } // namespace vitrine

@@ -23,25 +23,6 @@ Run newRun(const Arguments& arguments)
     return run;
 }
 
-Run resumedRun(const Arguments& arguments)
-{
-    auto run = openRun(arguments);
-    for (const auto& [key, value] : settingsGiven(arguments)) {
-        const auto& settings = run.model().settings();
-        if (settings.spec(key).checked(value) == settings.text(key)) {
-            continue;
-        }
-        if (!settings.spec(key).has(SettingSpec::Live)) {
-            throw Error("The setting {} cannot change when resuming: it needs a new run.", key);
-        }
-        run.apply(ChangeSetting{key, value});
-    }
-    if (!arguments.settings.empty()) {
-        printNotes(run.model().dataNotes());
-    }
-    return run;
-}
-
 bool tryToKeep(const Run& run, RecoveryFile& recovery)
 {
     try {
@@ -108,6 +89,22 @@ void trainAsAsked(Run& run, const Arguments& arguments,
 
 } // namespace
 
+Run resumedRun(const Arguments& arguments)
+{
+    auto run = openRun(arguments);
+    for (const auto& [key, value] : settingsGiven(arguments)) {
+        const auto& settings = run.model().settings();
+        if (settings.spec(key).checked(value) == settings.text(key)) {
+            continue;
+        }
+        if (!settings.spec(key).has(SettingSpec::Live)) {
+            throw Error("The setting {} cannot change when resuming: it needs a new run.", key);
+        }
+        run.apply(ChangeSetting{key, value});
+    }
+    return run;
+}
+
 void trainAndSave(Run& run, const Arguments& arguments)
 {
     run.requireApartFromData(arguments.out);
@@ -147,6 +144,9 @@ void trainAndSave(Run& run, const Arguments& arguments)
 void trainCommand(const Arguments& arguments)
 {
     auto run = arguments.run.empty() ? newRun(arguments) : resumedRun(arguments);
+    if (!arguments.run.empty() && !arguments.settings.empty()) {
+        printNotes(run.model().dataNotes());
+    }
     trainAndSave(run, arguments);
     auto result = summaryOf(run);
     result["steps"] = run.record().step;

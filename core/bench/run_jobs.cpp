@@ -1,7 +1,6 @@
 #include "core/bench/bench.h"
 #include "core/catalogue/presets.h"
 #include "core/diffusion/generation.h"
-#include "core/discovery/discovery.h"
 #include "core/kan/picture.h"
 #include "core/kan/snapping.h"
 #include "core/kan_model/commands.h"
@@ -163,10 +162,8 @@ void addTables(BenchJobs& jobs, const BenchSetup& setup)
         jobs.push_back({fmt::format("table/train/{}", rows),
                         [=] { return training(spec, setup.device, {}); }});
         jobs.push_back({fmt::format("table/discover/{}", rows), [=] {
-                            return timed([=] {
-                                for (Discovery search({spec}); search.step();) {
-                                }
-                            });
+                            return timed(
+                                [=] { Run(catalogue(), {"formula", spec.data}).apply(Train()); });
                         }});
     }
 }

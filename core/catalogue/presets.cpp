@@ -3,6 +3,7 @@
 #include "core/alignment/alignment_kinds.h"
 #include "core/classifier/classifier_kinds.h"
 #include "core/diffusion/diffusion_kinds.h"
+#include "core/formula_model/formula_kind.h"
 #include "core/table_models/table_kinds.h"
 
 namespace vitrine {
@@ -34,6 +35,8 @@ const Catalogue& catalogue()
          {{"convolutions", "false"}, {"hidden", "128"}, {"lr", "0.003"}}},
         {"kan", "On a table, a KAN that sizes itself", &tableKanKind()},
         {"mlp", "On a table, an ordinary network, for comparison", &tableMlpKind()},
+        {"formula", "On a table, a search for a short formula, and fits of your own",
+         &formulaKind()},
         {"diffusion", "A compact class-conditional U-Net that learns to draw images",
          &compactDiffusionKind()},
 

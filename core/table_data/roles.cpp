@@ -156,11 +156,10 @@ void checkTargets(const Table& table, const std::vector<int>& targets)
 
 } // namespace
 
-Roles::Roles(const Table& table, const RoleOptions& options)
+Roles::Roles(const Table& table, const RoleOptions& options, int leastRows)
     : targets(chosenColumns(table, options.targets, "a target")),
       inputs(chosenColumns(table, options.inputs, "an input"))
 {
-    constexpr int leastRows = 5;
     if (table.rows() < leastRows) {
         throw Error("{} has too few rows: it has {}, and fitting needs at least {}.", table.name,
                     table.rows(), leastRows);

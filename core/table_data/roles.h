@@ -20,7 +20,7 @@ struct Roles {
     std::map<int, std::string> leftOut;
 
     /// Throws if the options name columns that cannot serve.
-    Roles(const Table& table, const RoleOptions& options);
+    Roles(const Table& table, const RoleOptions& options, int leastRows = 5);
     /// Those that a saved run has.
     Roles(const Table& table, const std::vector<std::string>& targetNames,
           const std::vector<std::string>& inputNames);

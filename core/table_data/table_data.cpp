@@ -43,6 +43,8 @@ std::vector<double> weightsFrom(const Column& uncertainty, const Column& target,
     return weights;
 }
 
+} // namespace
+
 Encoding encodingOf(const Table& table, const Roles& roles, const Split& split, bool mayTakeLog)
 {
     auto known = split.train;
@@ -70,8 +72,6 @@ Encoding encodingOf(const Table& table, const Roles& roles, const Split& split, 
     }
     return encoding;
 }
-
-} // namespace
 
 RoleOptions roleOptionsFrom(const Settings& settings)
 {

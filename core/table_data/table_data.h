@@ -55,6 +55,9 @@ private:
     std::uint32_t m_fingerprint = 0;
 };
 
+/// Learned from the training and validation rows.
+Encoding encodingOf(const Table& table, const Roles& roles, const Split& split, bool mayTakeLog);
+
 /// The table as the settings describe it, shared with whoever else has read it.
 std::shared_ptr<const Table> loadTable(const std::string& source, const Settings& settings);
 

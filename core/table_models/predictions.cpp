@@ -12,13 +12,17 @@ bool isOutside(const ColumnCoding& input, double value)
     return !std::isnan(value) && !input.range.contains(value);
 }
 
-std::string headerOf(const Encoding& encoding, const std::vector<const Column*>& kept)
+std::string headerOf(const Encoding& encoding, bool hasIntervals,
+                     const std::vector<const Column*>& kept)
 {
     std::vector<std::string> names;
     for (const auto& target : encoding.targets) {
         names.push_back(encoding.targets.size() > 1 ? "prediction_" + target.name() : "prediction");
     }
     names.insert(names.end(), {"outside_training_range", "has_gaps", "line"});
+    if (hasIntervals) {
+        names.insert(names.end(), {"lower", "upper"});
+    }
     for (const auto* column : kept) {
         auto name = column->name;
         while (std::ranges::count(names, name) != 0) {
@@ -30,12 +34,14 @@ std::string headerOf(const Encoding& encoding, const std::vector<const Column*>&
     return fmt::format("{}\n", fmt::join(names, ","));
 }
 
+std::string cellOf(double value)
+{
+    return std::isnan(value) ? "" : fmt::to_string(value);
+}
+
 std::string cellOf(const Column& column, int row)
 {
-    if (!column.cells.empty()) {
-        return column.cells[row];
-    }
-    return std::isnan(column.values[row]) ? "" : fmt::to_string(column.values[row]);
+    return column.cells.empty() ? cellOf(column.values[row]) : column.cells[row];
 }
 
 } // namespace
@@ -70,6 +76,12 @@ Predictions predictFor(const TablePredictor& model, const PredictionRequest& req
                        const Progress& progress)
 {
     const auto& encoding = model.encoding();
+    const double level = request.level.value_or(0.9);
+    const Matrix noRows(0, static_cast<int>(encoding.featureInputs().size()));
+    const bool hasIntervals = model.margins(noRows, level).has_value();
+    if (request.level && !hasIntervals) {
+        throw Error("This model gives no intervals, so it takes no level. A formula does.");
+    }
     const auto table = model.readOther(
         {request.source, request.settings, RowsWanted::Every, !request.keep.empty()});
     const CodedColumns inputs(table, encoding.inputs);
@@ -77,15 +89,17 @@ Predictions predictFor(const TablePredictor& model, const PredictionRequest& req
     for (const int index : table.indicesOf(request.keep)) {
         kept.push_back(&table.columns[index]);
     }
-    auto csv = headerOf(encoding, kept);
+    auto csv = headerOf(encoding, hasIntervals, kept);
     forChunks(allIndices(table.rows()), [&](std::span<const int> rows) {
         progress.report("Predicting", 1.0 * rows.front() / table.rows());
         const auto values = inputs.values(rows);
-        const auto predicted = encoding.predictions(model.outputs(encoding.features(values)));
+        const auto features = encoding.features(values);
+        const auto predicted = encoding.predictions(model.outputs(features));
+        const auto margins = model.margins(features, level);
         for (int r = 0; r < values.rows; ++r) {
             for (int k = 0; k < predicted.columns; ++k) {
                 const auto& levels = encoding.targets[k].levels;
-                csv += (levels.empty() ? fmt::to_string(predicted(r, k))
+                csv += (levels.empty() ? cellOf(predicted(r, k))
                                        : csvCell(levels[static_cast<int>(predicted(r, k))])) +
                        ',';
             }
@@ -96,6 +110,10 @@ Predictions predictFor(const TablePredictor& model, const PredictionRequest& req
                 gaps = gaps || std::isnan(values(r, i));
             }
             csv += fmt::format("{:d},{:d},{}", outside, gaps, table.lines[rows[r]]);
+            if (margins) {
+                csv += fmt::format(",{},{}", cellOf(predicted(r, 0) - (*margins)[r]),
+                                   cellOf(predicted(r, 0) + (*margins)[r]));
+            }
             for (const auto* column : kept) {
                 csv += ',' + csvCell(cellOf(*column, rows[r]));
             }
@@ -105,6 +123,14 @@ Predictions predictFor(const TablePredictor& model, const PredictionRequest& req
     auto notes = table.notes;
     std::ranges::copy(inputs.notesOnUnknownLabels(), std::back_inserter(notes));
     return {std::move(csv), std::move(notes)};
+}
+
+Scores roundedScores(const ModelFormula& formula, int digits, const TableData& data)
+{
+    constexpr std::size_t mostRows = 5000;
+    const std::span rows(data.rows(Part::Test));
+    return roundedScores(formula, digits, data.encoding(),
+                         data.examples(Part::Test, rows.first(std::min(rows.size(), mostRows))));
 }
 
 } // namespace vitrine

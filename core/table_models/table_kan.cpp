@@ -2,12 +2,12 @@
 
 #include "core/base/interruption.h"
 #include "core/base/room.h"
+#include "core/exports/formula_network.h"
 #include "core/formula/parser.h"
 #include "core/kan_model/commands.h"
 #include "core/kan_model/editor.h"
 #include "core/kan_model/kan_settings.h"
 #include "core/kan_model/network_state.h"
-#include "core/table_models/formula_network.h"
 
 namespace vitrine {
 

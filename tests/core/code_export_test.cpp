@@ -1,8 +1,9 @@
 #include "core/catalogue/presets.h"
+#include "core/exports/code_export.h"
 #include "core/kan/picture.h"
 #include "core/kan_model/commands.h"
 #include "core/run/run.h"
-#include "core/table_models/code_export.h"
+#include "core/table_data/table_spellings.h"
 #include "core/table_models/predictions.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
@@ -87,7 +88,9 @@ class CodeExportTest : public Suite {
     QStringList resultsOf(const Run& run, Language language, const std::string& calls)
     {
         const auto& encoding = run.facet<TablePredictor>().encoding();
-        const auto source = exportCode(run.facet<KanModel>().network(), encoding, language) + calls;
+        const auto source =
+            exportCode(run.facet<KanModel>().network(), encoding, language, tableSpellings()) +
+            calls;
         write(language == Language::C ? "model.c" : "model.py", source);
         const auto outcome = runProgram(
             path(""), "sh",

@@ -15,6 +15,9 @@ void addRowForEveryPreset()
     QTest::addColumn<int>("preset");
     for (int i = 0; i < std::ssize(catalogue().presets()); ++i) {
         const auto& preset = catalogue().presets()[i];
+        if (preset.name == "formula") {
+            continue; // its steps are bounded by time, and it has no weights
+        }
         QTest::addRow("%s on %s", preset.name.c_str(),
                       preset.kind->data == DataKind::Images ? "images" : "a file")
             << i;

@@ -4,7 +4,8 @@
 
 namespace vitrine {
 
-/// Gives a data-driven test a row for each preset, in the column `preset`: its place in presets().
+/// Gives a data-driven test a row for each preset of a network, in the column `preset`: its place
+/// in presets().
 void addRowForEveryPreset();
 
 /// A run of that preset with cheap steps, on data that this writes to `folder`.

@@ -1,0 +1,100 @@
+#include "core/formula_model/formula_text.h"
+
+#include "core/exports/code_export.h"
+#include "core/exports/feature_names.h"
+#include "core/exports/spreadsheet.h"
+#include "core/formula_model/input_subset.h"
+#include "core/table_data/table_spellings.h"
+
+#include <fmt/ranges.h>
+
+namespace vitrine {
+namespace {
+
+std::string written(const std::string& name, Language language)
+{
+    return language == Language::Latex ? latexName(name) : quotedNames({name}).front();
+}
+
+/// A constant that varies by group keeps its name, and each of its values gets a line.
+std::string withNumbers(const Findings& findings, const Candidate& candidate, Language language)
+{
+    std::vector lines{written(findings.target, language) + " = " +
+                      textOf(candidate, findings.variables, language)};
+    for (const auto& own : candidate.fit.formula.constants) {
+        if (!own.level.empty()) {
+            lines.push_back((language == Language::Latex ? latexName(own.label()) : own.label()) +
+                            " = " +
+                            printed(constant(0, own.value), language, {}, candidate.digits));
+        }
+    }
+    return fmt::to_string(fmt::join(lines, language == Language::Latex ? " \\\\\n" : "\n"));
+}
+
+std::string withNames(const Findings& findings, const Formula& formula, Language language)
+{
+    const auto symbols = symbolsOf(formula, findings.variables);
+    return written(findings.target, language) + " = " +
+           printed(formula.notationWithNames(static_cast<int>(findings.variables.size())), language,
+                   language == Language::Latex ? symbols : quotedNames(symbols));
+}
+
+} // namespace
+
+Scores scoresOf(const HeldOutScore& score)
+{
+    if (score.rows == 0) {
+        return {};
+    }
+    Scores scores{{"test_r2", score.r2}, {"test_rmse", score.rmse}, {"test_rows", score.rows}};
+    if (score.isCrossValidated) {
+        scores.insert({{"cross_validated_r2", score.r2}, {"cross_validated_rmse", score.rmse}});
+    }
+    return scores;
+}
+
+Encoding codeEncoding(const FormulaSnapshot& formulas, int candidate)
+{
+    return InputSubset(formulas.encoding, formulas.findings.candidates.at(candidate).fit.formula,
+                       formulas.inputs)
+        .encoding();
+}
+
+std::string exported(const FormulaSnapshot& formulas, int candidate, FormulaFormat format)
+{
+    using enum FormulaFormat;
+    const auto& findings = formulas.findings;
+    const auto& listed = findings.candidates.at(candidate);
+    const auto& fit = listed.fit;
+    switch (format) {
+    case Text:
+    case Latex:
+        return withNumbers(findings, listed, format == Text ? Language::Text : Language::Latex);
+    case TextWithNames:
+    case LatexWithNames:
+        return withNames(findings, fit.formula,
+                         format == TextWithNames ? Language::Text : Language::Latex);
+    case Python:
+    case C: {
+        const InputSubset inputs(formulas.encoding, fit.formula, formulas.inputs);
+        return exportCode(inputs.narrowed(fit.formula).withNumbers(), inputs.encoding(),
+                          format == C ? Language::C : Language::Python, tableSpellings());
+    }
+    case Spreadsheet: {
+        const InputSubset used(formulas.encoding, fit.formula);
+        return spreadsheetOf({featureNames(used.encoding()),
+                              {findings.target},
+                              {used.narrowed(fit.formula).withNumbers()}},
+                             used.encoding());
+    }
+    case ConstantsText:
+        return constantsAsText(fit);
+    case ConstantsLatex:
+        return constantsAsLatex(fit);
+    case ConstantsCells:
+        break;
+    }
+    return constantsAsCells(fit);
+}
+
+} // namespace vitrine
