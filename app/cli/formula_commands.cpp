@@ -144,11 +144,15 @@ void printFit(const FormulaSnapshot& formulas)
 
 void printConstants(const Candidate& candidate)
 {
-    if (const auto line = constantsLine(candidate.fit); !line.empty()) {
-        fmt::print("  {}\n  By {}.\n", line, candidate.fit.weighting.name());
+    const auto& fit = candidate.fit;
+    if (!fit.formula.constants.empty()) {
+        fmt::print("  {}\n  By {}.\n", constantsLine(fit), fit.weighting.name());
     }
     for (const auto& [name, value, freeValue, error] : candidate.snapped) {
-        fmt::print("  {} = {:.6g}, snapped from {:.6g} ± {:.2g}\n", name, value, freeValue, error);
+        if (error > 1e-12 * std::abs(value)) {
+            fmt::print("  {} = {:.6g}, snapped from {:.6g} ± {:.2g}\n", name, value, freeValue,
+                       error);
+        }
     }
 }
 

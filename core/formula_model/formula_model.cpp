@@ -339,6 +339,9 @@ KanRecipe FormulaModel::asKan(int candidate) const
         throw Error("{}", fit.problem);
     }
     auto spec = kanSpecFor(setup());
+    auto lines = settings().integers("leave_out");
+    lines.insert(lines.end(), m_leftOut.begin(), m_leftOut.end());
+    spec.settings["leave_out"] = fmt::to_string(fmt::join(lines, ","));
     const InputSubset inputs(m_columns.encoding, fit.formula, m_columns.inputs);
     if (const auto& used = inputs.encoding().inputs; std::ssize(used) > m_columns.inputs) {
         spec.settings["inputs"] = textList(namesOf(used));

@@ -78,8 +78,8 @@ FormulaTable::FormulaTable(std::shared_ptr<const Table> table, const Settings& s
     }
     holdOut(roles, settings, seed);
     for (const auto& [column, reason] : roles.leftOut) {
-        m_notes.push_back(
-            fmt::format("{} is left out: {}.", m_table->columns[column].name, reason));
+        m_notes.push_back(fmt::format("{} is left out of the search: {}.",
+                                      m_table->columns[column].name, reason));
     }
     std::ranges::copy(exactCombinations(*m_table, roles.inputs), std::back_inserter(m_notes));
     const auto& uncertainty = settings.text("uncertainty");
