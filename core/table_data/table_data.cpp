@@ -95,7 +95,8 @@ SplitOptions splitOptionsFrom(const Settings& settings, std::uint64_t seed, int 
 std::shared_ptr<const Table> loadTable(const std::string& source, const Settings& settings)
 {
     static WeakCache<Table> cache;
-    std::vector<std::string> keys{"rename", "kind", "derive", "filter", "missing_codes"};
+    std::vector<std::string> keys{"rename", "kind",      "derive",
+                                  "filter", "leave_out", "missing_codes"};
     std::ranges::transform(fileSettings(), std::back_inserter(keys), &SettingSpec::key);
     return cache.get(keyOf(source, settings, keys), [&] {
         const Recipe recipe(settings);
@@ -127,6 +128,7 @@ Table readTableFor(const Encoding& encoding, const OtherTable& other, Settings s
     }
     Recipe recipe(settings);
     recipe.filter.clear();
+    recipe.leftOutLines.clear();
     recipe.style = encoding.style;
     recipe.style.isVersion1 = false;
     recipe.likelyMark = likelyMark;

@@ -191,6 +191,15 @@ void keepWhere(std::vector<T>& items, const std::vector<double>& holds)
                   [&, first = items.data()](const T& item) { return !(holds[&item - first] > 0); });
 }
 
+void keepRows(Table& table, const std::vector<double>& holds)
+{
+    for (auto& column : table.columns) {
+        keepWhere(column.values, holds);
+        keepWhere(column.cells, holds);
+    }
+    keepWhere(table.lines, holds);
+}
+
 } // namespace
 
 void addDerivedColumn(Table& table, const std::string& name, const std::string& formula,
@@ -214,13 +223,25 @@ void addDerivedColumn(Table& table, const std::string& name, const std::string& 
 void filterRows(Table& table, const std::string& condition)
 {
     const auto holds = TableFormula(table, condition, UnknownLabels::Refused).values();
-    for (auto& column : table.columns) {
-        keepWhere(column.values, holds);
-        keepWhere(column.cells, holds);
-    }
-    keepWhere(table.lines, holds);
+    keepRows(table, holds);
     table.notes.push_back(
         fmt::format("The filter keeps {} of {} rows.", table.rows(), holds.size()));
+}
+
+void leaveOutLines(Table& table, const std::vector<int>& lines)
+{
+    std::vector<double> stays;
+    std::vector<int> dropped;
+    for (const int line : table.lines) {
+        stays.push_back(std::ranges::count(lines, line) == 0 ? 1 : 0);
+        if (stays.back() == 0) {
+            dropped.push_back(line);
+        }
+    }
+    keepRows(table, stays);
+    table.notes.push_back(dropped.empty()
+                              ? "No row is on a line that was to be left out."
+                              : fmt::format("Left out: line {}.", fmt::join(dropped, ", ")));
 }
 
 } // namespace vitrine

@@ -14,5 +14,7 @@ void addDerivedColumn(Table& table, const std::string& name, const std::string& 
                       UnknownLabels unknown);
 /// Keeps the rows where a condition is known to hold.
 void filterRows(Table& table, const std::string& condition);
+/// Drops the rows that are on these lines of the file.
+void leaveOutLines(Table& table, const std::vector<int>& lines);
 
 } // namespace vitrine

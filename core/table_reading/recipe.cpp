@@ -100,6 +100,9 @@ SettingSpecs tableSettings()
         {"rename", "Names", "Renames columns, like: X1=frequency", TextList, "", 0, 0, byColumn},
         {"filter", "Keep rows where", R"(A condition, like: age > 7 and `site name` == "north")",
          Text, "", 0, 0, data},
+        {"leave_out", "Leave out lines",
+         "Rows to leave out, by their lines in the file, like: 7, 12", IntegerList, "", 1, 1e9,
+         data},
         {"derive", "Add columns",
          "Formulas of the other columns, like: ratio = water / cement; area = r^2", TextList, "", 0,
          0, data},
@@ -137,7 +140,8 @@ SettingSpecs tableSettings()
 Recipe::Recipe(const Settings& settings)
     : sheet(settings.text("sheet")), encoding(settings.text("encoding")),
       findsMissingValueCodes(settings.flag("missing_codes")),
-      derived(pairsIn(settings, "derive", "ratio = a / b", false)), filter(settings.text("filter"))
+      derived(pairsIn(settings, "derive", "ratio = a / b", false)), filter(settings.text("filter")),
+      leftOutLines(settings.integers("leave_out"))
 {
     if (!settings.isAuto("header_row")) {
         hints.headerLine = settings.integer("header_row");

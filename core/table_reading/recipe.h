@@ -23,6 +23,7 @@ struct Recipe {
     std::map<std::string, ColumnKind> kinds;    ///< by the user's name
     std::vector<std::pair<std::string, std::string>> derived; ///< each a name and its formula
     std::string filter;
+    std::vector<int> leftOutLines;
 
     /// How a run's own table was read, for whatever this file leaves in doubt.
     TableStyle style;

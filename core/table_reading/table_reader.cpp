@@ -231,6 +231,9 @@ Table readTable(const std::string& source, const Recipe& recipe)
     if (!recipe.filter.empty()) {
         filterRows(table, recipe.filter);
     }
+    if (!recipe.leftOutLines.empty()) {
+        leaveOutLines(table, recipe.leftOutLines);
+    }
     return table;
 }
 
