@@ -5,6 +5,7 @@ namespace vitrine {
 void present(RunPage& page)
 {
     presentAlignment(page);
+    presentFormula(page);
     presentKan(page);
     presentClassifier(page);
     presentTable(page);

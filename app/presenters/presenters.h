@@ -9,11 +9,15 @@ namespace vitrine {
 /// Calls every presenter. Each does nothing unless the model has its facet.
 void present(RunPage& page);
 
+void presentFormula(RunPage& page);
 void presentKan(RunPage& page);
 void presentClassifier(RunPage& page);
 void presentTable(RunPage& page);
 void presentDiffusion(RunPage& page);
 void presentAlignment(RunPage& page);
+
+/// Asks for a table and for a file, and writes there what the run predicts for each row.
+void askToPredict(RunPage& page);
 
 inline void showFailures(const LiveQuery* query, RunPage& page)
 {

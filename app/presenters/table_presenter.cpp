@@ -1,9 +1,10 @@
 #include "app/presenters/presenters.h"
 #include "app/window/file_dialogs.h"
 #include "app/window/live_query.h"
+#include "core/exports/code_export.h"
 #include "core/kan/kan_model.h"
 #include "core/kan_model/commands.h"
-#include "core/table_models/code_export.h"
+#include "core/table_data/table_spellings.h"
 #include "core/table_models/predictions.h"
 #include "widgets/common/labels.h"
 #include "widgets/formula/formula_view.h"
@@ -47,14 +48,8 @@ void addResults(RunPage& page)
         [](const Run& run) { return resultsOf(run.facet<TablePredictor>()); },
         [view](const TableResults& results) { view->setResults(results); });
     showFailures(query, page);
-    QObject::connect(view, &ResultsView::predictionsRequested, &page, [&page] {
-        askWhatToOpen(
-            &page, "Choose the table to predict", "All files (*)", [&page](const QString& table) {
-                askWhereToSave(
-                    &page, "Save the predictions", "predictions.csv", "CSV table (*.csv)",
-                    [&page, table](const QString& output) { predictInto(page, table, output); });
-            });
-    });
+    QObject::connect(view, &ResultsView::predictionsRequested, &page,
+                     [&page] { askToPredict(page); });
 }
 
 void addFormula(RunPage& page)
@@ -86,7 +81,8 @@ void addFormula(RunPage& page)
         const auto write = [language, digits = view->digits()](const Run& run) {
             return language == Language::Python || language == Language::C
                        ? exportCode(run.facet<KanModel>().network(),
-                                    run.facet<TablePredictor>().encoding(), language)
+                                    run.facet<TablePredictor>().encoding(), language,
+                                    tableSpellings())
                        : formulaOf(run).printed(language, digits) + '\n';
         };
         document.ask(view, write, then);
@@ -140,10 +136,24 @@ void addWhatIf(RunPage& page, const Encoding& encoding)
 
 } // namespace
 
+void askToPredict(RunPage& page)
+{
+    askWhatToOpen(&page, "Choose the table to predict", "All files (*)",
+                  [&page](const QString& table) {
+                      askWhereToSave(&page, "Save the predictions", "predictions.csv",
+                                     "CSV table (*.csv)", [&page, table](const QString& output) {
+                                         predictInto(page, table, output);
+                                     });
+                  });
+}
+
 void presentTable(RunPage& page)
 {
     withFacet<TablePredictor>(page, std::mem_fn(&TablePredictor::encoding),
                               [&page](const Encoding& encoding) {
+                                  if (page.document().snapshot()->spec.preset == "formula") {
+                                      return; // its constants have seen the test rows
+                                  }
                                   addResults(page);
                                   if (page.findChild<NetworkView*>() != nullptr) {
                                       addFormula(page);

@@ -1,6 +1,7 @@
 #include "app/window/canvas_export.h"
 
 #include "app/io/image_files.h"
+#include "app/window/figure_dialog.h"
 #include "app/window/file_dialogs.h"
 #include "core/base/error.h"
 
@@ -16,38 +17,48 @@ namespace {
 
 constexpr double pictureScale = 2;
 
-void savePicture(Canvas& canvas, const Path& path)
+Picture pictureOf(Canvas& canvas)
+{
+    return {canvas.size(), canvas.logicalDpiX(),
+            [&canvas](QPaintDevice& device) { canvas.paintOn(device); }};
+}
+
+} // namespace
+
+void savePicture(const Picture& picture, const Path& path)
 {
     const auto extension = extensionOf(path);
     if (extension == ".png") {
-        writePng(path, imageOf(canvas, pictureScale));
+        constexpr double metresPerInch = 0.0254;
+        auto image = imageOf(picture, pictureScale);
+        image.setDotsPerMeterX(qRound(pictureScale * picture.dotsPerInch / metresPerInch));
+        image.setDotsPerMeterY(image.dotsPerMeterX());
+        writePng(path, image);
         return;
     }
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    const int resolution = canvas.logicalDpiX();
+    const int resolution = picture.dotsPerInch;
     if (extension == ".svg") {
         QSvgGenerator svg;
         svg.setOutputDevice(&buffer);
         svg.setResolution(resolution);
-        svg.setSize(canvas.size());
-        svg.setViewBox(canvas.rect());
-        canvas.paintOn(svg);
+        svg.setSize(picture.dots);
+        svg.setViewBox(QRect({}, picture.dots));
+        picture.paint(svg);
     } else if (extension == ".pdf") {
         QPdfWriter pdf(&buffer);
         pdf.setResolution(resolution);
-        pdf.setPageSize(QPageSize(QSizeF(canvas.size()) / resolution, QPageSize::Inch, {},
+        pdf.setPageSize(QPageSize(QSizeF(picture.dots) / resolution, QPageSize::Inch, {},
                                   QPageSize::ExactMatch));
         pdf.setPageMargins({});
-        canvas.paintOn(pdf);
+        picture.paint(pdf);
     } else {
         throw Error("Pictures are saved as .png, .svg or .pdf, and {} is none of these.",
                     path.string());
     }
     writeFile(path, buffer.data().toStdString());
 }
-
-} // namespace
 
 void showExportMenu(Canvas& canvas, QPoint globalPosition, MessageBar& messages)
 {
@@ -59,8 +70,12 @@ void showExportMenu(Canvas& canvas, QPoint globalPosition, MessageBar& messages)
     menu->addAction("Save picture…", &canvas, [&canvas, &messages] {
         exportFile(messages, canvas.objectName() + ".png",
                    "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)",
-                   [&canvas](const std::string& path) { savePicture(canvas, path); });
+                   [&canvas](const std::string& path) { savePicture(pictureOf(canvas), path); });
     });
+    if (auto* plot = qobject_cast<Plot*>(&canvas)) {
+        menu->addAction("Save figure…", plot,
+                        [plot, &messages] { askToSaveFigure(*plot, messages); });
+    }
     if (canvas.hasTable()) {
         menu->addAction("Save numbers…", &canvas, [&canvas, &messages] {
             exportFile(messages, canvas.objectName() + ".csv", "CSV table (*.csv)",
@@ -71,12 +86,17 @@ void showExportMenu(Canvas& canvas, QPoint globalPosition, MessageBar& messages)
     menu->popup(globalPosition);
 }
 
+QImage imageOf(const Picture& picture, double scale)
+{
+    QImage image(picture.dots * scale, QImage::Format_RGB32);
+    image.setDevicePixelRatio(scale);
+    picture.paint(image);
+    return image;
+}
+
 QImage imageOf(Canvas& canvas, double scale)
 {
-    QImage image(canvas.size() * scale, QImage::Format_RGB32);
-    image.setDevicePixelRatio(scale);
-    canvas.paintOn(image);
-    return image;
+    return imageOf(pictureOf(canvas), scale);
 }
 
 } // namespace vitrine

@@ -1,6 +1,5 @@
 #include "app/window/examples.h"
 
-#include "app/window/discovery_page.h"
 #include "app/window/judge_page.h"
 #include "app/window/table_page.h"
 
@@ -37,12 +36,12 @@ Example bundled(ExampleCard card, const QString& model)
             false};
 }
 
-Example formulaData(ExampleCard card, const std::string& formula)
+Example formulaData(ExampleCard card, const std::string& formula, const std::string& preset)
 {
     return {std::move(card),
-            [data = dataAt("formula: " + formula)](Workspace& workspace, const DataSpec&) {
+            [data = dataAt("formula: " + formula), preset](Workspace& workspace, const DataSpec&) {
                 startTraining(workspace, data,
-                              {QString::fromStdString(sourceTitle(data.source)), "kan"});
+                              {QString::fromStdString(sourceTitle(data.source)), preset});
             },
             false};
 }
@@ -107,20 +106,15 @@ const std::vector<Example>& examples()
                  {"kan", "kan"}),
         formulaData({fit, "exp(sin πx + y²)",
                      "Train, then prune and snap to get the exact formula back.", "formula"},
-                    "f = exp(sin(pi*x) + y^2)"),
+                    "f = exp(sin(pi*x) + y^2)", "kan"),
         formulaData(
             {fit, "A noisy power law", "The range of a projectile, from measurements with errors.",
              "formula"},
-            "range = speed^2 * sin(2*angle) / 9.81; speed = 2..40; angle = 0.1..1.4; noise = 0.01"),
-        {{fit, "Find a law in one click", "Relativistic momentum, recovered from a thousand rows.",
-          "search"},
-         [](Workspace& workspace, const DataSpec&) {
-             findFormula(
-                 workspace,
-                 {"kan",
-                  dataAt("formula: p = m*v/sqrt(1 - v^2/c^2); m = 1..5; v = 0.5..2.5; c = 3..6")});
-         },
-         false},
+            "range = speed^2 * sin(2*angle) / 9.81; speed = 2..40; angle = 0.1..1.4; noise = 0.01",
+            "formula"),
+        formulaData({fit, "Find a law in one click",
+                     "Relativistic momentum, recovered from a thousand rows.", "search"},
+                    "p = m*v/sqrt(1 - v^2/c^2); m = 1..5; v = 0.5..2.5; c = 3..6", "formula"),
         {{fit, "Your own formula",
           "Type a formula, ranges and noise, and see if it can be found again.", "table"},
          [](Workspace& workspace, const DataSpec&) {

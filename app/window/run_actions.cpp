@@ -47,10 +47,10 @@ RunActions::RunActions(Workspace& workspace) : QObject(&workspace), m_workspace(
                     &RunDocument::step);
     reset = addOnRun("Reset", "reset", Qt::CTRL | Qt::Key_R, "Start again from untrained weights",
                      &RunDocument::reset);
-    undo = addOnRun("Undo", "undo", QKeySequence::Undo, "Go back one edit or stretch of training",
-                    &RunDocument::undo);
-    redo = addOnRun("Redo", "redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z, "Go forward again",
-                    &RunDocument::redo);
+    undo = add("Undo", "undo", QKeySequence::Undo, "Go back one edit or stretch of training",
+               [this] { moveInHistory(&RunDocument::undo, &QUndoStack::undo); });
+    redo = add("Redo", "redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z, "Go forward again",
+               [this] { moveInHistory(&RunDocument::redo, &QUndoStack::redo); });
     save = addOnRun("Save", "save", QKeySequence::Save, "Save the run",
                     [this](RunDocument& document) { m_workspace.save(document, false); });
     saveAs =
@@ -113,6 +113,22 @@ QAction* RunActions::addOnRun(const QString& text, const QString& iconName,
     });
 }
 
+QUndoStack* RunActions::pageHistory() const
+{
+    const auto* page = m_workspace.currentWidget();
+    return page != nullptr ? page->findChild<QUndoStack*>({}, Qt::FindDirectChildrenOnly) : nullptr;
+}
+
+void RunActions::moveInHistory(void (RunDocument::*inRun)(), void (QUndoStack::*onPage)())
+{
+    if (auto* page = m_workspace.currentRun()) {
+        page->messages().clear();
+        (page->document().*inRun)();
+    } else {
+        (pageHistory()->*onPage)();
+    }
+}
+
 void RunActions::toggleTraining()
 {
     const auto documents = m_workspace.currentDocuments();
@@ -152,8 +168,13 @@ void RunActions::update()
     for (auto* action : {step, reset, save, saveAs, saveWeights, locateData, copyCommands}) {
         enable(action, snapshot != nullptr, noRun);
     }
-    enable(undo, snapshot && snapshot->historyPlace > 0, "There is nothing to undo");
-    enable(redo, snapshot && snapshot->historyPlace + 1 < std::ssize(snapshot->history),
+    const auto* edits = pageHistory();
+    enable(undo, edits != nullptr ? edits->canUndo() : snapshot && snapshot->historyPlace > 0,
+           "There is nothing to undo");
+    enable(redo,
+           edits != nullptr
+               ? edits->canRedo()
+               : snapshot && snapshot->historyPlace + 1 < std::ssize(snapshot->history),
            "There is nothing to redo");
     enable(compare, m_workspace.runPages().size() > 1, "Open two or more runs to compare them");
     enable(train, page != nullptr ? snapshot != nullptr : !documents.isEmpty(), noRun);
@@ -162,7 +183,9 @@ void RunActions::update()
         return std::ranges::any_of(documents, [&](auto* d) { return d->activity() == activity; });
     };
     const bool queued = std::ranges::any_of(documents, &RunDocument::isQueued);
+    const bool searches = snapshot && snapshot->spec.preset == "formula";
     const QString text = queued            ? "Pause"
+                         : searches        ? (some("Ready") ? "Search" : "Continue")
                          : some("Paused")  ? "Resume"
                          : some("Trained") ? "Train more"
                                            : "Train";

@@ -3,6 +3,7 @@
 #include "app/window/workspace.h"
 
 #include <QAction>
+#include <QUndoStack>
 
 namespace vitrine {
 
@@ -29,6 +30,9 @@ private:
                  const QString& help, const std::function<void()>& act);
     QAction* addOnRun(const QString& text, const QString& iconName, const QKeySequence& keys,
                       const QString& help, const std::function<void(RunDocument&)>& act);
+    /// For a page that is not a run; null if it has none.
+    QUndoStack* pageHistory() const;
+    void moveInHistory(void (RunDocument::*inRun)(), void (QUndoStack::*onPage)());
     void toggleTraining();
     void compareRuns();
     void update();

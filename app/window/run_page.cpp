@@ -70,7 +70,7 @@ void RunPage::assemble()
     m_centre->setStretchFactor(0, 1);
     m_placeholder->hide();
     static_cast<QBoxLayout*>(layout())->insertWidget(0, m_columns, 1);
-    resetLayout();
+    restoreLayout();
     rememberLayout(m_columns);
     rememberLayout(m_centre);
 
@@ -114,17 +114,25 @@ void RunPage::showWhatLiesAhead()
 
 void RunPage::rememberLayout(QSplitter* splitter)
 {
-    splitter->restoreState(QSettings().value(layoutKey(splitter)).toByteArray());
     connect(splitter, &QSplitter::splitterMoved, this,
             [splitter] { QSettings().setValue(layoutKey(splitter), splitter->saveState()); });
+}
+
+void RunPage::restoreLayout()
+{
+    resetLayout();
+    for (auto* splitter : {m_columns, m_centre}) {
+        splitter->restoreState(QSettings().value(layoutKey(splitter)).toByteArray());
+    }
 }
 
 void RunPage::resetLayout()
 {
     if (m_columns != nullptr) {
         const int unit = em(this);
-        m_columns->setSizes({17 * unit, 30 * unit, 22 * unit});
-        m_centre->setSizes({20 * unit, 12 * unit});
+        const bool plotted = m_plots != nullptr;
+        m_columns->setSizes({(plotted ? 17 : 19) * unit, 30 * unit, (plotted ? 22 : 26) * unit});
+        m_centre->setSizes({20 * unit, (plotted ? 12 : 9) * unit});
     }
 }
 
@@ -137,6 +145,18 @@ void RunPage::addView(const QString& title, QWidget* view, const QString& hint)
 void RunPage::addInspector(const QString& title, QWidget* inspector)
 {
     m_inspectors->addTab(inspector, title);
+}
+
+void RunPage::replacePanels(QWidget* controls, QWidget* below)
+{
+    m_setup->replaceSettings(controls);
+    delete std::exchange(m_plots, nullptr);
+    m_centre->addWidget(below);
+    // Its layout is remembered apart from that of other runs.
+    for (auto* splitter : {m_columns, m_centre}) {
+        splitter->setObjectName(splitter->objectName() + " with controls");
+    }
+    restoreLayout();
 }
 
 void RunPage::reveal(QWidget* widget)
@@ -159,7 +179,9 @@ void RunPage::refresh()
 {
     if (m_setup != nullptr && isVisible()) {
         m_setup->setSnapshot(*m_document->snapshot(), m_document->activity());
-        m_plots->showRun(*m_document->snapshot());
+        if (m_plots != nullptr) {
+            m_plots->showRun(*m_document->snapshot());
+        }
     }
 }
 

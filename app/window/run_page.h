@@ -24,6 +24,9 @@ public:
     /// `hint` says what the view shows and what to try.
     void addView(const QString& title, QWidget* view, const QString& hint);
     void addInspector(const QString& title, QWidget* inspector);
+    /// For a model that has no loss to watch: `controls` takes the place of the scores and the
+    /// settings, and `below` that of the plots.
+    void replacePanels(QWidget* controls, QWidget* below);
     /// Brings to the front the tab that holds the widget.
     void reveal(QWidget* widget);
 
@@ -37,6 +40,9 @@ signals:
     /// The user has entered a setting that would discard the trained model, and is about to be
     /// asked.
     void questionAhead();
+    /// Another run is to open, and to get this edit.
+    void runRequested(const vitrine::RunSpec& spec, const vitrine::Command& edit,
+                      const QString& title);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -46,6 +52,7 @@ private:
 
     void showWhatLiesAhead();
     void rememberLayout(QSplitter* splitter);
+    void restoreLayout();
 
     std::unique_ptr<RunDocument> m_document;
     MessageBar* m_messages;

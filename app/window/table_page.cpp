@@ -1,7 +1,8 @@
 #include "app/window/table_page.h"
 
 #include "app/window/background.h"
-#include "app/window/discovery_page.h"
+#include "core/catalogue/presets.h"
+#include "core/formula_model/commands.h"
 #include "core/rows/text_file.h"
 #include "core/table_reading/recipe.h"
 #include "widgets/common/labels.h"
@@ -16,23 +17,46 @@ const SettingSpecs& dataSettings()
     return specs;
 }
 
+/// An edit that undoes itself.
+class Toggle : public QUndoCommand {
+public:
+    explicit Toggle(std::function<void()> toggle) : m_toggle(std::move(toggle)) {}
+
+    void redo() override { m_toggle(); }
+    void undo() override { m_toggle(); }
+
+private:
+    std::function<void()> m_toggle;
+};
+
 /// A preview, or the question that the user must answer first.
 struct Reading {
     enum class Doubt { None, Encoding, Layout };
 
     TablePreview preview;
     Doubt doubt = Doubt::None;
+    std::shared_ptr<const Table> table =
+        std::make_shared<Table>(); ///< with the rows that are left out
 };
 
 Reading readingOf(const std::string& source, const Settings& settings)
 {
     try {
-        return {previewTable(source, settings)};
+        auto whole = settings;
+        whole.set("leave_out", "");
+        auto table = loadTable(source, whole);
+        return {previewTable(source, settings), Reading::Doubt::None, std::move(table)};
     } catch (const InvalidText& error) {
         return {{0, {}, {}, {}, error.what()}, Reading::Doubt::Encoding};
     } catch (const UnclearLayout& error) {
         return {{0, {}, {}, {}, error.what()}, Reading::Doubt::Layout};
     }
+}
+
+int firstColumn(const TablePreview& preview, ColumnPreview::Role role)
+{
+    const auto found = std::ranges::find(preview.columns, role, &ColumnPreview::role);
+    return found != preview.columns.end() ? static_cast<int>(found - preview.columns.begin()) : -1;
 }
 
 } // namespace
@@ -42,19 +66,16 @@ TablePage::TablePage(Workspace& workspace, DataSpec data)
       m_view(isFormulaSource(m_data.source)
                  ? new TableSetupView(dataSettings(), "Data from a formula",
                                       qt(m_data.source).section(':', 1).trimmed())
-                 : new TableSetupView(dataSettings(), qt(sourceTitle(m_data.source)), {}))
+                 : new TableSetupView(dataSettings(), qt(sourceTitle(m_data.source)), {})),
+      m_edits(new QUndoStack(this))
 {
     setLayout(flush(row({m_view})));
-    connect(m_view->addStarter("Train a KAN",
-                               "Fit a network of splines, to inspect and turn into a formula."),
-            &QPushButton::clicked, this, [this] { startRun("kan"); });
-    connect(m_view->addStarter("Find formula",
-                               "Search for a short formula that gives the target from the inputs."),
-            &QPushButton::clicked, this,
-            [this] { findFormula(m_workspace, {"kan", m_data, m_settings.values()}); });
-    connect(m_view->addStarter("Train an MLP", "Fit an ordinary network, for comparison."),
-            &QPushButton::clicked, this, [this] { startRun("mlp"); });
-
+    addStarters();
+    // Queued, since the stack also signals as it is destroyed.
+    connect(m_edits, &QUndoStack::indexChanged, &workspace, &Workspace::stateChanged,
+            Qt::QueuedConnection);
+    connect(&m_view->rows(), &RowsView::rowClicked, this,
+            [this](int line) { m_edits->push(new Toggle([this, line] { toggleRow(line); })); });
     connect(m_view, &TableSetupView::settingChangeRequested, this, &TablePage::change);
     connect(m_view, &TableSetupView::formulaChanged, this, [this](const QString& formula) {
         m_data.source = "formula: " + formula.toStdString();
@@ -80,10 +101,48 @@ TablePage::TablePage(Workspace& workspace, DataSpec data)
     read();
 }
 
+void TablePage::addStarters()
+{
+    const auto add = [this](const QString& text, const QString& tooltip, const auto& start) {
+        connect(m_view->addStarter(text, tooltip), &QPushButton::clicked, this, start);
+    };
+    add("Train a KAN", "Fit a network of splines, to inspect and turn into a formula.",
+        [this] { startRun("kan"); });
+    add("Fit a curve", "Fit a textbook curve, or a formula that you type.",
+        [this] { openFormulaRun("Fit of "); });
+    add("Find formula", "Search for a short formula that gives the target from the inputs.",
+        [this] { openFormulaRun("Formula of ").toggleTraining(); });
+    add("Train an MLP", "Fit an ordinary network, for comparison.", [this] { startRun("mlp"); });
+}
+
+std::set<int> TablePage::leftOutLines() const
+{
+    const auto lines = m_settings.integers("leave_out");
+    return {lines.begin(), lines.end()};
+}
+
+void TablePage::toggleRow(int line)
+{
+    auto lines = leftOutLines();
+    if (lines.erase(line) == 0) {
+        lines.insert(line);
+    }
+    m_settings.set("leave_out", fmt::format("{}", fmt::join(lines, ",")));
+    m_view->rows().setLeftOut(lines);
+    read();
+}
+
 void TablePage::change(const std::string& key, const std::string& value)
 {
     m_settings.set(key, key == "test" && !value.empty() ? std::filesystem::absolute(value).string()
                                                         : value);
+    if (key == "sheet") {
+        m_settings.set("leave_out", "");
+    }
+    if (key == "sheet" || key == "leave_out") {
+        m_edits->clear();
+        m_view->rows().setLeftOut(leftOutLines());
+    }
     if (key == "sheet" || key == "header_row" || key == "encoding") {
         // These give other columns, to which the choices so far do not apply.
         for (const auto* byColumn : {"target", "inputs", "kind", "rename"}) {
@@ -133,6 +192,10 @@ void TablePage::read()
         m_headerLine = reading.preview.headerLine;
         m_firstLine = reading.preview.firstLine;
         m_view->setPreview(reading.preview, m_settings.values());
+        m_view->rows().setTable(reading.table,
+                                firstColumn(reading.preview, ColumnPreview::Role::Target),
+                                firstColumn(reading.preview, ColumnPreview::Role::Input),
+                                reading.table->find(m_settings.text("uncertainty")));
         if (reading.doubt == Reading::Doubt::Encoding) {
             m_view->offerEncodings();
         } else if (reading.doubt == Reading::Doubt::Layout) {
@@ -161,6 +224,23 @@ void TablePage::startRun(const std::string& preset)
 {
     const auto title = qt(preset).toUpper() + " of " + qt(sourceTitle(m_data.source));
     m_workspace.newRun({preset, m_data, m_settings.values()}, title).document().toggleTraining();
+}
+
+RunDocument& TablePage::openFormulaRun(const QString& title)
+{
+    // As edits, the rows that are left out stay in its plots, and can be put back there.
+    auto settings = m_settings.values();
+    settings.erase("leave_out");
+    const auto open = [spec = RunSpec{"formula", m_data, settings},
+                       lines = leftOutLines()](Device device) {
+        auto run = std::make_unique<Run>(catalogue(), spec, device);
+        for (const int line : lines) {
+            // It fails for a row that the filter has dropped already.
+            succeeds([&] { run->apply(LeaveOutRow{line}); });
+        }
+        return run;
+    };
+    return m_workspace.addRun(open, title + qt(sourceTitle(m_data.source))).document();
 }
 
 void openTable(Workspace& workspace, const DataSpec& data)

@@ -3,6 +3,8 @@
 #include "app/window/workspace.h"
 #include "widgets/table/table_setup_view.h"
 
+#include <QUndoStack>
+
 namespace vitrine {
 
 /// A table in a tab, before any run: the user says how to read it, and starts runs from it.
@@ -18,12 +20,18 @@ private:
     void rename(const std::string& from, const std::string& to);
     void read();
     void showLines();
+    void addStarters();
+    std::set<int> leftOutLines() const;
+    /// Leaves the row on this line out of the runs that start from here, or puts it back.
+    void toggleRow(int line);
     void startRun(const std::string& preset);
+    RunDocument& openFormulaRun(const QString& title);
 
     Workspace& m_workspace;
     DataSpec m_data;
     Settings m_settings;
     TableSetupView* m_view;
+    QUndoStack* m_edits;
     int m_headerLine = 0;
     int m_firstLine = 0;
 };

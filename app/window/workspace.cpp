@@ -108,6 +108,15 @@ RunPage& Workspace::addRun(const std::function<std::unique_ptr<Run>(Device)>& op
         labelTab(*page);
         emit stateChanged();
     });
+    connect(page, &RunPage::runRequested, this,
+            [this](const RunSpec& spec, const Command& edit, const QString& name) {
+                const auto edited = [spec, edit](Device device) {
+                    auto run = std::make_unique<Run>(catalogue(), spec, device);
+                    run->apply(edit);
+                    return run;
+                };
+                addRun(edited, name);
+            });
     for (const auto signal : {&RunDocument::opened, &RunDocument::saved}) {
         connect(document, signal, this, [this, document] {
             if (!document->path().isEmpty()) {

@@ -33,11 +33,6 @@ void openExample(Driver& ui)
     ui.waitUntilIdle();
 }
 
-void waitForSearch(Driver& ui)
-{
-    Driver::waitFor("the search", [&] { return ui.label("Verdict").contains("The search took"); });
-}
-
 } // namespace
 
 class TableWindowTest : public Suite {
@@ -186,29 +181,6 @@ private slots:
         QVERIFY(QImageReader(path("training.gif").c_str()).imageCount() > 10);
     }
 
-    void formulaIsFoundInOneClickAndOpensAsAKan()
-    {
-        Driver ui;
-        ui.click("Your own formula");
-        ui.type("Formula and ranges", "z = x*y^2; x = 1..2; y = 1..3");
-        ui.click("Find formula");
-        waitForSearch(ui);
-        QCOMPARE(ui.find("Selected formula").accessibleDescription(), "x*y^2");
-        auto& list = ui.find<ListTable>("Candidates");
-        QCOMPARE(ui.find<Plot>("Error against complexity").content().series.front().x.size(),
-                 list.topLevelItemCount());
-        ui.type("My formula", "a*x^b");
-        VERIFY_CONTAINS(list.currentItem()->text(0), "yours");
-        QCOMPARE(ui.find<ListTable>("Constants").topLevelItem(1)->text(0), "b");
-        ui.type("My formula", "a*");
-        VERIFY_CONTAINS(ui.message(), "at its end");
-        ui.clickRow(list,
-                    list.indexOfTopLevelItem(list.findItems("★", Qt::MatchStartsWith).first()));
-        ui.click("Open as a KAN");
-        ui.showTab("Formula");
-        QCOMPARE(ui.find("Formula").accessibleDescription(), "z = x*y^2");
-    }
-
     void searchReadsOnlyTheTickedInputs()
     {
         Driver ui;
@@ -218,28 +190,9 @@ private slots:
                       })));
         toggle(ui, 0, ColumnTable::Input);
         ui.click("Find formula");
-        waitForSearch(ui);
+        ui.waitUntilIdle();
         const auto found = ui.find("Selected formula").accessibleDescription();
         QVERIFY2(found.contains('b') && !found.contains('a'), qPrintable(found));
-    }
-
-    void searchIsLimitedAndStoppedWithTheBestSoFar()
-    {
-        Driver ui;
-        ui.click("Your own formula");
-        ui.type("Formula and ranges", "sin(3*x); noise = 0.5");
-        ui.click("Find formula");
-        ui.click("sin");
-        ui.click("cos");
-        ui.type("Time limit", "9000");
-        ui.click("Search");
-        ui.click("Stop");
-        waitForSearch(ui);
-        VERIFY_CONTAINS(ui.label("Verdict"), "No ");
-        QVERIFY(!ui.find("Selected formula")
-                     .accessibleDescription()
-                     .contains(QRegularExpression("\\bsin|cos")));
-        QVERIFY(ui.find("Open as a KAN").isEnabled());
     }
 };
 

@@ -3,66 +3,30 @@
 #include "core/storage/csv.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/plot_drawing.h"
 
 #include <fmt/format.h>
 #include <qcustomplot.h>
-#include <span>
 
 namespace vitrine {
 namespace {
 
-using Style = PlotSeries::Style;
-
-constexpr std::size_t mostPoints = 10'000;
-constexpr std::size_t outlineStretches = 500;
-
-/// Ticks at 1, 2 and 5 times a power of ten, or at fewer where the range is wide.
-class LogTicker : public QCPAxisTickerLog {
-protected:
-    QVector<double> createTickVector(double step, const QCPRange& range) override
-    {
-        const double ratio = range.upper / range.lower;
-        if (range.lower <= 0 || ratio > 300) {
-            return QCPAxisTickerLog::createTickVector(step, range);
-        }
-        if (ratio < 6) {
-            // NOLINTNEXTLINE(bugprone-parent-virtual-call): a narrow range takes linear ticks
-            return QCPAxisTicker::createTickVector(step, range);
-        }
-        QVector<double> ticks;
-        for (int power = qFloor(std::log10(range.lower)); power <= std::log10(range.upper);
-             ++power) {
-            for (const int digit : {1, 2, 5}) {
-                ticks.append(digit * std::pow(10, power));
-            }
-        }
-        return ticks;
-    }
-};
-
-/// The lowest and the highest point of each stretch of a long line, which looks the same.
-QVector<QCPGraphData> outlineOf(const PlotSeries& series, std::size_t stretch)
+Theme inkOnPaper()
 {
-    QVector<QCPGraphData> points;
-    for (std::size_t first = 0; first < series.y.size(); first += stretch) {
-        const auto some =
-            std::span(series.y).subspan(first, std::min(stretch, series.y.size() - first));
-        const auto [lowest, highest] = std::ranges::minmax(some);
-        points.append({series.x[first], lowest});
-        if (some.size() > 1) {
-            points.append({series.x[first + some.size() - 1], highest});
-        }
-    }
-    return points;
+    return {.window = Qt::white,
+            .base = Qt::white,
+            .button = Qt::white,
+            .text = Qt::black,
+            .mutedText = 0x555555,
+            .line = 0xcccccc,
+            .accent = Qt::black,
+            .danger = Qt::black,
+            .series = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9, 0x7a7a7a}};
 }
 
-void setUpAxis(QCPAxis& axis, const QString& label, bool logarithmic, int ticks)
+QString valueText(double value, const QStringList& levels)
 {
-    axis.setLabel(label);
-    axis.setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    axis.setTicker(QSharedPointer<QCPAxisTicker>(logarithmic ? new LogTicker : new QCPAxisTicker));
-    axis.ticker()->setTickCount(ticks);
+    return levels.isEmpty() ? QString::number(value) : levels.value(qRound(value));
 }
 
 } // namespace
@@ -78,28 +42,39 @@ Plot::Plot(const QString& name) : Canvas(name), m_plot(new QCustomPlot)
     m_plot->setAutoAddPlottableToLegend(false);
     connect(m_plot, &QCustomPlot::mouseWheel, this, &Plot::stopFollowing);
     connect(m_plot, &QCustomPlot::mouseDoubleClick, this, [this] {
+        m_pressed.reset();
         m_following = true;
         redraw();
     });
+    connect(m_plot, &QCustomPlot::mousePress, this, [this](QMouseEvent* event) {
+        m_pressed =
+            event->button() == Qt::LeftButton ? std::optional(event->position()) : std::nullopt;
+    });
     connect(m_plot, &QCustomPlot::mouseMove, this, [this](QMouseEvent* event) {
-        if (event->buttons().testFlag(Qt::LeftButton)) {
+        constexpr int tremor = 4;
+        if (m_pressed && (event->position() - *m_pressed).manhattanLength() > tremor) {
+            m_pressed.reset();
             stopFollowing();
         }
         showReadout(*event);
     });
-    connect(m_plot, &QCustomPlot::mousePress, this, [this](QMouseEvent* event) {
-        if (const auto [series, point] = pointNear(event->position());
-            series >= 0 && event->button() == Qt::LeftButton) {
-            emit pointClicked(series, point);
+    connect(m_plot, &QCustomPlot::mouseRelease, this, [this](QMouseEvent* event) {
+        if (const auto row = pointNear(event->position(), true);
+            std::exchange(m_pressed, {}) && row) {
+            emit rowClicked(row->series->lines[row->index]);
         }
     });
 }
 
 void Plot::setContent(PlotContent content)
 {
-    m_following =
-        m_following || content.xLabel != m_content.xLabel || content.yLabel != m_content.yLabel;
+    const auto axesOf = [](const PlotContent& c) {
+        return std::tie(c.xLabel, c.yLabel, c.logX, c.logY);
+    };
+    m_following = m_following || axesOf(content) != axesOf(m_content);
     m_content = std::move(content);
+    const auto broken = axisBreakOf(m_content);
+    m_placeOfZero = broken ? std::optional(broken->zero) : std::nullopt;
     if (isVisible()) {
         redraw();
     }
@@ -115,144 +90,33 @@ void Plot::stopFollowing()
 
 void Plot::redraw()
 {
-    m_plot->clearPlottables();
-    m_plot->clearItems();
-    styleAxes();
-    for (const auto& series : m_content.series) {
-        addSeries(series);
-    }
-    m_plot->legend->setVisible(m_plot->legend->itemCount() > 1);
-    addMarksAndPlaceholder();
-    if (m_following) {
-        fitAxes();
-    }
+    PlotLook look{theme(), font(),           em(this) / (isPresenting() ? 11.0 : 15.0),
+                  size(),  m_content.formal, m_content.formal ? 4 * em(this) : 0};
+    look.font.setPointSizeF((look.formal ? 1 : 0.9) * font().pointSizeF());
+    PlotDrawing(*m_plot, m_content, look).draw(m_following);
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
-void Plot::styleAxes()
+QPointF Plot::positionOf(double x, double y) const
 {
-    const auto& colours = theme();
-    auto small = font();
-    small.setPointSizeF(0.9 * small.pointSizeF());
-    setUpAxis(*m_plot->xAxis, m_content.xLabel, m_content.logX,
-              std::clamp(width() / (6 * em(this)), 3, 8));
-    setUpAxis(*m_plot->yAxis, m_content.yLabel, m_content.logY, 4);
-    for (auto* axis : {m_plot->xAxis, m_plot->yAxis}) {
-        axis->setBasePen(colours.line);
-        axis->setTickPen(Qt::NoPen);
-        axis->setSubTicks(false);
-        axis->setTickLabels(!m_content.series.empty());
-        axis->setTickLabelColor(colours.mutedText);
-        axis->setTickLabelFont(small);
-        axis->setLabelColor(colours.text);
-        axis->setLabelFont(small);
-        axis->setLabelPadding(2);
-        axis->setNumberFormat("g");
-        axis->grid()->setVisible(!m_content.series.empty());
-        axis->grid()->setPen(withAlpha(colours.line, 0.45));
-        axis->grid()->setZeroLinePen(colours.line);
-    }
-    m_plot->setBackground(colours.base);
-    m_plot->axisRect()->setMinimumMargins({0, em(this) / 2, em(this), 0});
-    m_plot->axisRect()->insetLayout()->setInsetAlignment(0, m_content.legend);
-    m_plot->axisRect()->insetLayout()->setMargins({4, 2, 2, 4});
-    m_plot->legend->setBrush(withAlpha(colours.base, 0.75));
-    m_plot->legend->setBorderPen(Qt::NoPen);
-    m_plot->legend->setTextColor(colours.text);
-    m_plot->legend->setFont(small);
-    m_plot->legend->setIconSize(em(this), em(this) / 2);
-    m_plot->legend->setRowSpacing(0);
-    m_plot->legend->setMargins({4, 2, 4, 2});
+    return {m_plot->xAxis->coordToPixel(x == 0 ? m_placeOfZero.value_or(0) : x),
+            m_plot->yAxis->coordToPixel(y)};
 }
 
-void Plot::addSeries(const PlotSeries& series)
+std::optional<Plot::Point> Plot::pointNear(QPointF position, bool onlyRows) const
 {
-    const auto colour =
-        series.colour == PlotSeries::grey ? theme().mutedText : theme().seriesColour(series.colour);
-    const double unit = em(this) / (isPresenting() ? 11.0 : 15.0);
-    auto* graph = m_plot->addGraph(m_plot->xAxis, series.style == Style::Histogram ? m_plot->yAxis2
-                                                                                   : m_plot->yAxis);
-    const bool thinned = m_following && series.style == Style::Line && series.y.size() > mostPoints;
-    graph->data()->set(outlineOf(series, thinned ? series.y.size() / outlineStretches : 1));
-    // Wide pens are slow on long, noisy curves.
-    QPen pen(colour, series.x.size() <= 300 ? 1.6 * unit : isPresenting() ? 2 : 1);
-    switch (series.style) {
-    case Style::Line:
-        if (series.x.size() == 1) {
-            graph->setScatterStyle({QCPScatterStyle::ssDisc, 5 * unit});
+    std::optional<Point> nearest;
+    double least = std::pow((onlyRows ? 0.6 : 2) * em(this), 2);
+    for (const auto& series : m_content.series) {
+        if (onlyRows ? series.lines.empty()
+                     : series.style == PlotSeries::Style::Histogram || series.isBand()) {
+            continue;
         }
-        break;
-    case Style::Bold:
-        pen.setWidthF(2.6 * unit);
-        break;
-    case Style::Dashed:
-        pen.setStyle(Qt::DashLine);
-        break;
-    case Style::Faint:
-        pen = QPen(withAlpha(colour, 0.4), 1);
-        break;
-    case Style::Points:
-        graph->setLineStyle(QCPGraph::lsNone);
-        graph->setScatterStyle({QCPScatterStyle::ssDisc, withAlpha(colour, 0.7),
-                                (series.x.size() > 60 ? 3.5 : 7) * unit});
-        break;
-    case Style::Ticks:
-        graph->setLineStyle(QCPGraph::lsNone);
-        graph->setScatterStyle({QCPScatterStyle::ssDiamond, colour, colour, 6 * unit});
-        break;
-    case Style::Histogram:
-        pen = QPen(Qt::NoPen);
-        graph->setLineStyle(QCPGraph::lsStepLeft);
-        graph->setBrush(withAlpha(colour, 0.2));
-        m_plot->yAxis2->setRange(0, 3 * std::ranges::max(series.y));
-        break;
-    }
-    graph->setPen(pen);
-    if (!series.name.isEmpty()) {
-        graph->setName(series.name);
-        graph->addToLegend();
-    }
-}
-
-void Plot::addMarksAndPlaceholder()
-{
-    for (const auto& mark : m_content.marks) {
-        auto* line = new QCPItemStraightLine(m_plot);
-        line->point1->setCoords(mark.x, 1);
-        line->point2->setCoords(mark.x, 2);
-        line->setPen(QPen(theme().mutedText, 1, Qt::DotLine));
-    }
-    if (m_content.series.empty()) {
-        auto* text = new QCPItemText(m_plot);
-        text->position->setType(QCPItemPosition::ptAxisRectRatio);
-        text->position->setCoords(0.5, 0.5);
-        text->setText(m_content.placeholder);
-        text->setFont(font());
-        text->setColor(theme().mutedText);
-    }
-}
-
-void Plot::fitAxes()
-{
-    for (auto* axis : {m_plot->xAxis, m_plot->yAxis}) {
-        axis->setRange(axis->scaleType() == QCPAxis::stLogarithmic ? 0.1 : 0, 1);
-        axis->rescale();
-        axis->scaleRange(axis == m_plot->xAxis ? 1.03 : 1.1);
-    }
-}
-
-std::pair<int, int> Plot::pointNear(QPointF position) const
-{
-    std::pair nearest(-1, -1);
-    double least = std::pow(2 * em(this), 2);
-    for (int s = 0; s < std::ssize(m_content.series); ++s) {
-        const auto& series = m_content.series[s];
-        for (int p = 0; series.style != Style::Histogram && p < std::ssize(series.x); ++p) {
-            const auto offset = position - QPointF(m_plot->xAxis->coordToPixel(series.x[p]),
-                                                   m_plot->yAxis->coordToPixel(series.y[p]));
+        for (int p = 0; p < std::ssize(series.x); ++p) {
+            const auto offset = position - positionOf(series.x[p], series.y[p]);
             if (const double distance = QPointF::dotProduct(offset, offset); distance < least) {
                 least = distance;
-                nearest = {s, p};
+                nearest = {&series, p};
             }
         }
     }
@@ -262,11 +126,18 @@ std::pair<int, int> Plot::pointNear(QPointF position) const
 void Plot::showReadout(const QMouseEvent& event)
 {
     QStringList lines;
-    if (const auto [s, p] = pointNear(event.position()); s >= 0) {
-        const auto& series = m_content.series[s];
-        lines = {series.name, m_content.xLabel + ": " + QString::number(series.x[p]),
-                 m_content.yLabel + ": " + QString::number(series.y[p])};
+    const auto row = pointNear(event.position(), true);
+    if (const auto point = row ? row : pointNear(event.position(), false)) {
+        const auto& [series, p] = *point;
+        lines = {row ? QString("Line %1 of the file").arg(series->lines[p]) : series->name,
+                 m_content.xLabel + ": " + valueText(series->x[p], m_content.xLevels),
+                 m_content.yLabel + ": " + valueText(series->y[p], m_content.yLevels)};
     }
+    if (row) {
+        lines.append(row->series->style == PlotSeries::Style::Hollow ? "Click to put it back"
+                                                                     : "Click to leave it out");
+    }
+    m_plot->setCursor(row ? Qt::PointingHandCursor : Qt::ArrowCursor);
     for (const auto& mark : m_content.marks) {
         if (std::abs(m_plot->xAxis->coordToPixel(mark.x) - event.position().x()) < 4) {
             lines.append(mark.label);
@@ -287,14 +158,35 @@ void Plot::paintOn(QPaintDevice& device)
     m_plot->toPainter(&painter, width(), height());
 }
 
+void Plot::paintFigure(QPaintDevice& device, QSize size, int dotsPerInch) const
+{
+    const double point = dotsPerInch / 72.0;
+    PlotLook look{inkOnPaper(), font(), 0.6 * point, size, true};
+    look.font.setPixelSize(qRound(8 * point));
+    QCustomPlot figure;
+    figure.setAutoAddPlottableToLegend(false);
+    PlotDrawing(figure, m_content, look).draw(true);
+    if (!m_following) {
+        figure.xAxis->setRange(m_plot->xAxis->range());
+        figure.yAxis->setRange(m_plot->yAxis->range());
+    }
+    QCPPainter painter(&device);
+    painter.setMode(QCPPainter::pmVectorized);
+    figure.toPainter(&painter, size.width(), size.height());
+}
+
 std::string Plot::csv() const
 {
-    auto text = fmt::format("series,{},{}\n", csvCell(m_content.xLabel.toStdString()),
-                            csvCell(m_content.yLabel.toStdString()));
+    const bool spreads = std::ranges::any_of(
+        m_content.series, [](const PlotSeries& series) { return !series.spread.empty(); });
+    auto text = fmt::format("series,{},{}{}\n", csvCell(m_content.xLabel.toStdString()),
+                            csvCell(m_content.yLabel.toStdString()), spreads ? ",±" : "");
     for (const auto& series : m_content.series) {
         const auto name = csvCell(series.name.toStdString());
         for (std::size_t p = 0; p < series.x.size(); ++p) {
-            text += fmt::format("{},{},{}\n", name, series.x[p], series.y[p]);
+            text +=
+                fmt::format("{},{},{}{}{}\n", name, series.x[p], series.y[p], spreads ? "," : "",
+                            series.spread.empty() ? "" : fmt::to_string(series.spread[p]));
         }
     }
     return text;
@@ -302,7 +194,7 @@ std::string Plot::csv() const
 
 QSize Plot::minimumSizeHint() const
 {
-    return {11 * em(this), 8 * em(this)};
+    return {11 * em(this), (m_content.formal ? 6 : 8) * em(this)};
 }
 
 void Plot::changeEvent(QEvent* event)
@@ -316,6 +208,13 @@ void Plot::changeEvent(QEvent* event)
 void Plot::showEvent(QShowEvent* /*event*/)
 {
     redraw();
+}
+
+void Plot::resizeEvent(QResizeEvent* /*event*/)
+{
+    if (isVisible() && m_content.formal) {
+        redraw();
+    }
 }
 
 } // namespace vitrine

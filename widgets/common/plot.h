@@ -1,37 +1,13 @@
 #pragma once
 
 #include "widgets/common/canvas.h"
+#include "widgets/common/plot_content.h"
+
+#include <optional>
 
 class QCustomPlot;
 
 namespace vitrine {
-
-struct PlotSeries {
-    enum class Style { Line, Bold, Dashed, Faint, Points, Ticks, Histogram };
-    static constexpr int grey = -1;
-
-    QString name; ///< empty keeps it out of the legend
-    std::vector<double> x;
-    std::vector<double> y;
-    int colour = 0;
-    Style style = Style::Line;
-};
-
-struct PlotMark {
-    double x = 0;
-    QString label;
-};
-
-struct PlotContent {
-    QString xLabel;
-    QString yLabel;
-    std::vector<PlotSeries> series = {};
-    std::vector<PlotMark> marks = {};
-    bool logX = false;
-    bool logY = false;
-    Qt::Alignment legend = Qt::AlignTop | Qt::AlignRight;
-    QString placeholder = {}; ///< shown while there are no series
-};
 
 /// A themed plot with a readout under the pointer. It follows its data until the user zooms or
 /// drags, and again after a double click.
@@ -43,33 +19,41 @@ public:
     void setContent(PlotContent content);
     const PlotContent& content() const { return m_content; }
     bool isFollowing() const { return m_following; }
+    /// Where a point is drawn, in the widget's pixels.
+    QPointF positionOf(double x, double y) const;
 
     void paintOn(QPaintDevice& device) override;
+    /// Lays the plot out afresh for print: black on white, with 8 pt text. `size` is in dots.
+    void paintFigure(QPaintDevice& device, QSize size, int dotsPerInch) const;
     bool hasTable() const override { return true; }
     std::string csv() const override;
 
     QSize minimumSizeHint() const override;
 
 signals:
-    void pointClicked(int series, int point);
+    /// A point that has one of PlotSeries::lines.
+    void rowClicked(int line);
 
 protected:
     void changeEvent(QEvent* event) override;
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    struct Point {
+        const PlotSeries* series = nullptr;
+        int index = 0;
+    };
+
     void stopFollowing();
     void redraw();
-    void styleAxes();
-    void addSeries(const PlotSeries& series);
-    void addMarksAndPlaceholder();
-    void fitAxes();
-    /// The series and the point in it, or -1 twice.
-    std::pair<int, int> pointNear(QPointF position) const;
+    std::optional<Point> pointNear(QPointF position, bool onlyRows) const;
     void showReadout(const QMouseEvent& event);
 
     QCustomPlot* m_plot;
     PlotContent m_content;
+    std::optional<double> m_placeOfZero; ///< on a broken log axis
+    std::optional<QPointF> m_pressed;    ///< until the pointer has moved away
     bool m_following = true;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/formula/notation.h"
 #include "widgets/common/canvas.h"
+#include "widgets/formula/typesetter.h"
 
 namespace vitrine {
 
@@ -20,13 +20,22 @@ public:
     void setEquations(std::vector<Equation> equations, QStringList variables,
                       const QString& spoken);
     void setPlaceholder(const QString& text);
+    /// Keeps to the size of running text, and asks for the height that its lines then need.
+    void growToFit();
 
+    int heightForWidth(int width) const override;
     QSize minimumSizeHint() const override;
 
 protected:
     void paint(QPainter& painter) override;
 
 private:
+    struct Lines {
+        std::vector<Typeset> lines;
+        QSizeF extent;
+    };
+    Lines linesWithin(double width) const;
+
     std::vector<Equation> m_equations;
     QStringList m_variables;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/table_models/model_formula.h"
+#include "core/exports/model_formula.h"
 #include "widgets/formula/formula_canvas.h"
 
 #include <QLabel>

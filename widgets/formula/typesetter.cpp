@@ -1,14 +1,29 @@
 #include "widgets/formula/typesetter.h"
 
+#include "widgets/formula/symbols.h"
+
 #include <QFontMetricsF>
 #include <QPainterPathStroker>
-
-#include <span>
 
 namespace vitrine {
 namespace {
 
 using Kind = Notation::Kind;
+using Pieces = std::vector<Typeset>;
+
+/// One part of a sum, a product or a list of arguments, and the sign that comes before it.
+std::pair<QString, const Notation*> joined(const Notation& whole, std::size_t index)
+{
+    const auto& part = whole.parts[index];
+    if (index == 0) {
+        return {"", &part};
+    }
+    if (whole.kind == Kind::Terms) {
+        return part.kind == Kind::Negative ? std::pair(" − ", part.parts.data())
+                                           : std::pair(" + ", &part);
+    }
+    return {whole.kind == Kind::Factors ? "·" : ", ", &part};
+}
 
 class Typesetter {
 public:
@@ -27,13 +42,55 @@ public:
         return result;
     }
 
-    /// A term with the sign that joins it to the one before.
-    Typeset joinedTerm(const Notation& term, bool first) const
+    Typeset symbol(const QString& name) const
     {
-        const bool subtracted = !first && term.kind == Kind::Negative;
-        auto result = text(first ? "" : subtracted ? " − " : " + ");
-        result.append(set(subtracted ? term.parts[0] : term));
+        const auto [base, subscript] = symbolFor(name);
+        auto result = text(base, base.size() == 1);
+        if (!subscript.isEmpty()) {
+            result.append(script().text(subscript), -0.16 * m_unit);
+        }
         return result;
+    }
+
+    /// In as few pieces as it can, each at most `width` wide. A line may break between them.
+    Pieces pieces(const Notation& notation, double width) const
+    {
+        if (auto whole = set(notation); whole.width <= width || notation.parts.empty()) {
+            return {std::move(whole)};
+        }
+        const auto& parts = notation.parts;
+        const auto enclosed = [&](const QString& opening, Pieces inside) {
+            inside.back().append(text(")"));
+            return after(opening + "(", std::move(inside));
+        };
+        const auto operand = [&](const Notation& part) {
+            return part.kind == Kind::Terms || part.kind == Kind::Factors
+                       ? enclosed({}, pieces(part, width))
+                       : pieces(part, width);
+        };
+        Pieces all;
+        switch (notation.kind) {
+        case Kind::Fraction:
+            all = operand(parts[0]);
+            std::ranges::move(after(" / ", operand(parts[1])), std::back_inserter(all));
+            return all;
+        case Kind::Power:
+            all = pieces(parts[0], width);
+            all.back() = raised(all.back(), script().set(parts[1]));
+            return all;
+        case Kind::Negative:
+            return after("−", pieces(parts[0], width));
+        default:
+            for (std::size_t i = 0; i < parts.size(); ++i) {
+                const auto [joint, part] = joined(notation, i);
+                std::ranges::move(after(joint, pieces(*part, width)), std::back_inserter(all));
+            }
+        }
+        return notation.kind == Kind::Terms || notation.kind == Kind::Factors
+                   ? all
+                   : enclosed(notation.kind == Kind::Root ? "√"
+                                                          : QString::fromStdString(notation.text),
+                              all);
     }
 
     Typeset set(const Notation& notation) const
@@ -43,20 +100,12 @@ public:
         case Kind::Number:
             return number(QString::fromStdString(notation.text));
         case Kind::Variable:
-            return text(m_variables.value(notation.index), true);
+            return symbol(m_variables.value(notation.index));
         case Kind::Pi:
             return text("π", true);
         case Kind::Terms:
-            for (const auto& term : notation.parts) {
-                result.append(joinedTerm(term, &term == notation.parts.data()));
-            }
-            break;
         case Kind::Factors:
-            for (const auto& factor : notation.parts) {
-                result.append(text(&factor == notation.parts.data() ? "" : "·"));
-                result.append(set(factor));
-            }
-            break;
+            return chain(notation);
         case Kind::Negative:
             result = text("−");
             result.append(set(notation.parts[0]));
@@ -72,13 +121,32 @@ public:
             result = text(QString::fromStdString(notation.text));
             [[fallthrough]];
         case Kind::Brackets:
-            result.append(bracketed(set(notation.parts[0])));
+            result.append(bracketed(chain(notation)));
             break;
         }
         return result;
     }
 
 private:
+    Typeset chain(const Notation& notation) const
+    {
+        Typeset result;
+        for (std::size_t i = 0; i < notation.parts.size(); ++i) {
+            const auto [joint, part] = joined(notation, i);
+            result.append(text(joint));
+            result.append(set(*part));
+        }
+        return result;
+    }
+
+    Pieces after(const QString& sign, Pieces rest) const
+    {
+        auto first = text(sign);
+        first.append(rest.front());
+        rest.front() = std::move(first);
+        return rest;
+    }
+
     Typesetter script() const
     {
         auto font = m_font;
@@ -183,18 +251,32 @@ void Typeset::append(const Typeset& other, double lift)
     descent = std::max(descent, other.descent - lift);
 }
 
+QFont mathFont(double pointSize)
+{
+    QFont serif("DejaVu Serif");
+    serif.setStyleHint(QFont::Serif);
+    serif.setPointSizeF(pointSize);
+    serif.setHintingPreference(QFont::PreferNoHinting);
+    return serif;
+}
+
 std::vector<Typeset> typesetEquation(const QString& name, const Notation& formula,
                                      const QStringList& variables, const QFont& font, double width)
 {
     const Typesetter typesetter(font, variables);
-    std::vector lines{typesetter.text(name, true)};
+    std::vector lines{typesetter.symbol(name)};
     lines.back().append(typesetter.text(" = "));
-    const auto terms =
-        formula.kind == Kind::Terms ? std::span(formula.parts) : std::span(&formula, 1);
-    for (const auto& term : terms) {
-        const auto piece = typesetter.joinedTerm(term, &term == terms.data());
+    const auto indent = typesetter.text("   ");
+    // A piece may gain a sign and a bracket.
+    const double room = width - indent.width - typesetter.text(" + (").width;
+    const auto whole = typesetter.set(formula);
+    const bool fits = lines.back().width + whole.width <= width;
+    for (const auto& piece : fits ? Pieces{whole}
+                                  : typesetter.pieces(formula, formula.kind == Kind::Terms
+                                                                   ? std::min(room, whole.width - 1)
+                                                                   : room)) {
         if (lines.back().width + piece.width > width) {
-            lines.push_back(typesetter.text("    "));
+            lines.push_back(indent);
         }
         lines.back().append(piece);
     }

@@ -18,7 +18,10 @@ struct Typeset {
     void append(const Typeset& other, double lift = 0);
 };
 
-/// "name = formula", broken between its terms into lines of at most `width` where it can be.
+QFont mathFont(double pointSize);
+
+/// "name = formula" in lines of at most `width`. It breaks between terms, and within one that is
+/// too long for a line.
 std::vector<Typeset> typesetEquation(const QString& name, const Notation& formula,
                                      const QStringList& variables, const QFont& font, double width);
 

@@ -59,6 +59,14 @@ void SetupPanel::setSnapshot(const Snapshot& snapshot, const QString& activity)
     showHistory(snapshot);
 }
 
+void SetupPanel::replaceSettings(QWidget* controls)
+{
+    layout()->itemAt(0)->widget()->hide();
+    auto* history = column({headingLabel("History"), {m_history, 1}});
+    history->setContentsMargins(em(this) / 2, 0, em(this) / 2, em(this) / 2);
+    layout()->addWidget(panel(flush(column({{controls, 4}, {history, 1}}))));
+}
+
 void SetupPanel::setEditedShape(const SettingValues& values)
 {
     if (std::exchange(m_editedShape, values) != values) {

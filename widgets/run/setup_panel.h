@@ -20,6 +20,9 @@ public:
     /// Values to show in place of the settings that the model started from.
     void setEditedShape(const SettingValues& values);
 
+    /// Shows `controls` in place of all but the history.
+    void replaceSettings(QWidget* controls);
+
     /// How long training will take; 0 hides it.
     void setEstimate(double seconds);
 

@@ -4,12 +4,15 @@
 #include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
 
+#include <QSplitter>
+
 namespace vitrine {
 
 TableSetupView::TableSetupView(const SettingSpecs& specs, const QString& title,
                                const QString& formula)
-    : m_columns(new ColumnTable), m_lines(new LinePicker), m_middle(new QStackedWidget),
-      m_encodings(encodingButtons()), m_form(new SettingsForm(specs, SettingsForm::Subject::Data)),
+    : m_columns(new ColumnTable), m_rows(new RowsView), m_lines(new LinePicker),
+      m_middle(new QStackedWidget), m_encodings(encodingButtons()),
+      m_form(new SettingsForm(specs, SettingsForm::Subject::Data)),
       m_plan(named(plainLabel(), "Plan")), m_notes(named(mutedLabel(), "Notes")),
       m_starters(row({}))
 {
@@ -21,12 +24,16 @@ TableSetupView::TableSetupView(const SettingSpecs& specs, const QString& title,
     side->setFixedWidth(24 * em(this));
     auto* showLines = button("Show the lines",
                              "See the file as it is, and point out the header and the first row.");
+    auto* parts = new QSplitter(Qt::Vertical);
+    parts->addWidget(m_columns);
+    parts->addWidget(m_rows);
+    parts->setChildrenCollapsible(false);
     m_middle->addWidget(panel(flush(column(
         {row({{mutedLabel("Tick what to predict and what from. Double-click a name or a kind to "
                           "change it."),
                1},
               showLines}),
-         {m_columns, 1}}))));
+         {parts, 1}}))));
     m_middle->addWidget(m_lines);
     auto* main =
         column({heading, typed, {m_middle, 1}, row({{m_plan, 1}, m_starters}), m_encodings});
@@ -97,6 +104,13 @@ void TableSetupView::setWorking()
 void TableSetupView::setPreview(const TablePreview& preview, const SettingValues& values)
 {
     if (!preview.columns.empty()) {
+        if (m_columns->rowCount() != std::ssize(preview.columns)) {
+            // The list of columns takes the room that it needs, up to half.
+            const int needed = 2 * em(this) * (static_cast<int>(preview.columns.size()) + 1);
+            auto* parts = findChild<QSplitter*>();
+            const int all = std::max(parts->height(), 30 * em(this));
+            parts->setSizes({std::min(needed, all / 2), std::max(all - needed, all / 2)});
+        }
         m_columns->setColumns(preview.columns);
     }
     m_form->setValues(values);

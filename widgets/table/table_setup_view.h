@@ -3,6 +3,7 @@
 #include "widgets/run/settings_form.h"
 #include "widgets/table/column_table.h"
 #include "widgets/table/line_picker.h"
+#include "widgets/table/rows_view.h"
 
 #include <QLineEdit>
 #include <QPushButton>
@@ -27,6 +28,7 @@ public:
     void showLines(const std::vector<std::string>& lines, int headerLine, int firstLine);
 
     ColumnTable& columns() const { return *m_columns; }
+    RowsView& rows() const { return *m_rows; }
 
 signals:
     void settingChangeRequested(const std::string& key, const std::string& value);
@@ -40,6 +42,7 @@ private:
     void enableStarters(bool enabled);
 
     ColumnTable* m_columns;
+    RowsView* m_rows;
     LinePicker* m_lines;
     QStackedWidget* m_middle;
     QWidget* m_encodings;
