@@ -38,9 +38,16 @@ void printText(const Arguments& arguments, const std::string& text, const ModelF
 {
     result["text"] = text;
     printNotes(notesOnDates(model.encoding()));
-    const bool isRounded = arguments.digits > 0 && !arguments.spreadsheet;
-    for (const auto& [name, value] :
-         isRounded ? roundedScores(formula, arguments.digits, model.data()) : Scores()) {
+    Scores scores;
+    if (arguments.digits > 0 && !arguments.spreadsheet) {
+        // A fit's table may be gone, or too small to have test rows.
+        try {
+            scores = roundedScores(formula, arguments.digits, model.data());
+        } catch (const Error& error) {
+            printNotes({fmt::format("As rounded, it has no score. {}", error.what())});
+        }
+    }
+    for (const auto& [name, value] : scores) {
         result["rounded_" + name] = value;
         printNotes({fmt::format("As rounded, {} is {:.6g}.", name, value)});
     }
