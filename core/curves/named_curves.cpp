@@ -68,7 +68,7 @@ const std::vector<NamedCurve>& namedCurves()
         {"lognormal", "Log-normal peak", "A*exp(-log(x/x0)^2/(2*sigma^2))", "x0 sigma", 4, base},
         {"gamma", "Power law with a cut-off", "A*x^n*exp(-x/x0)", "x0", 3.5, base},
         {"ricker", "Ricker curve", "A*x*exp(-k*x)", "k", 3.5, base},
-        {"pulse", "Rise and fall", "A*exp(-(x - x0)/fall)/(1 + exp(-(x - x0)/rise))", "rise fall", 5, base},
+        {"pulse", "Rise and fall", "A*exp(-k1*(x - x0))/(1 + exp(-k2*(x - x0)))", "k1 k2", 5, base},
         {"planck", "Planck's law by wavelength", "A/(x^5*(exp(B/x) - 1))", "B", 5},
         {"planck-frequency", "Planck's law by frequency", "A*x^3/(exp(B*x) - 1)", "B", 5},
         {"morse", "Morse potential", "D*(1 - exp(-a*(x - x0)))^2", "a", 5, base},

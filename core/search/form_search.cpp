@@ -4,6 +4,7 @@
 #include "core/curves/named_curves.h"
 #include "core/search/finishing.h"
 #include "core/search/form_algebra.h"
+#include "core/search/logarithms.h"
 #include "core/search/mutation.h"
 
 #include <climits>
@@ -44,12 +45,23 @@ std::vector<Builtin> thoseOfForms(std::vector<Builtin> functions)
     return functions;
 }
 
-std::vector<double> antilogarithms(std::vector<double> y, double base)
+/// A target whose antilogarithm is smaller than this would be lost in rounding.
+constexpr double widestLogarithm = 120;
+
+/// With a base, the rows within reach of the greatest, with their targets' antilogarithms.
+Measurements rowsToClimbOn(const Ranking& ranking, double base)
 {
-    for (double& value : y) {
-        value = base > 0 ? std::pow(base, value) : value;
+    auto data = ranking.data();
+    data.errors = ranking.weights(); // so that they are chosen along with their rows
+    if (base == 0) {
+        return data;
     }
-    return y;
+    auto rows = allIndices(data.rows());
+    const double least = std::ranges::max(data.y) - widestLogarithm;
+    std::erase_if(rows, [&](int r) { return data.y[r] < least; });
+    data = data.withRows(rows);
+    std::ranges::for_each(data.y, [&](double& y) { y = std::pow(base, y); });
+    return data;
 }
 
 } // namespace
@@ -74,8 +86,8 @@ FormSearch::Inputs::Inputs(const Measurements& data)
 
 FormSearch::FormSearch(const Ranking& ranking, const std::vector<Builtin>& functions,
                        std::uint64_t seed, double logBase)
-    : m_ranking(ranking), m_logBase(logBase), m_inputs(ranking.data()),
-      m_y(antilogarithms(ranking.data().y, logBase)), m_scales(m_inputs.x, m_y),
+    : m_ranking(ranking), m_logBase(logBase), m_data(rowsToClimbOn(ranking, logBase)),
+      m_inputs(m_data), m_scales(m_inputs.x, m_data.y),
       m_search(m_scales, thoseOfForms(functions), seed)
 {
     // An origin of convenience is no place for a pole or a root.
@@ -90,7 +102,8 @@ FormSearch::FormSearch(const Ranking& ranking, const std::vector<Builtin>& funct
 bool FormSearch::suitsLogarithm(const Measurements& data)
 {
     const auto range = rangeOf(data.y);
-    return range.span() > 1 && range.span() < 120 && std::max(-range.low, range.high) < 150 &&
+    return range.span() > 1 && std::abs(range.high) < widestLogarithm &&
+           range.high - median(data.y) < widestLogarithm / 2 &&
            std::ranges::any_of(
                data.numericVariables(),
                [&](int v) { return std::ranges::min(data.x.column(v)) > 0; });
@@ -99,9 +112,10 @@ bool FormSearch::suitsLogarithm(const Measurements& data)
 Sample FormSearch::sample(int rows) const
 {
     // Absolute errors in a logarithm are relative ones in its argument.
-    const auto scale = m_logBase > 0 ? ErrorScale{std::ranges::min(m_y) / m_scales.target / 100}
-                                     : m_ranking.scale();
-    return {m_inputs.x, m_y, m_ranking.weights(), rows, m_scales, scale};
+    const auto scale = m_logBase > 0
+                           ? ErrorScale{std::ranges::min(m_data.y) / m_scales.target / 100}
+                           : m_ranking.scale();
+    return {m_inputs.x, m_data.y, m_data.errors, rows, m_scales, scale};
 }
 
 void FormSearch::useRows(int rows)
@@ -132,6 +146,11 @@ Finalist FormSearch::finalistOf(const FittedForm& fit) const
     if (std::ranges::max(m_inputs.shiftedTwins) >= 0 && !isExact(fit.loss)) {
         expression = transformed(expression, fromNearOrigin);
     }
+    const bool expands = m_data.rows() < data.rows();
+    const double logFactor = m_logBase == 10 ? std::numbers::log10e : 1;
+    if (expands) {
+        expression = affine(logFactor, expandedLogarithm(expression, m_inputs.x.row(0)));
+    }
     auto formula = withNamedConstants(expression, data.variables);
     if (m_inputs.meanings.size() != data.variables.size() || !data.categories.empty()) {
         formula.outline = substituted(formula.outline, m_inputs.meanings);
@@ -142,12 +161,14 @@ Finalist FormSearch::finalistOf(const FittedForm& fit) const
     for (const int twin : m_inputs.shiftedTwins) {
         length += std::ranges::count(inputsUsed, twin) != 0 ? shiftedOrigin : 0;
     }
-    if (m_logBase > 0) {
-        formula.outline =
-            affine(m_logBase == 10 ? std::numbers::log10e : 1, call(Builtin::Log, formula.outline));
-        length += logarithmOfAll;
+    if (expands) {
+        formula = refitted(std::move(formula), data, m_ranking.weighting(), 1e-4);
+    } else if (m_logBase > 0) {
+        formula.outline = affine(logFactor, call(Builtin::Log, formula.outline));
     }
-    return m_ranking.ranked({std::move(formula), length});
+    Finalist finalist{std::move(formula), length + (m_logBase > 0 ? logarithmOfAll : 0)};
+    finalist.isLogarithm = m_logBase > 0;
+    return m_ranking.ranked(std::move(finalist));
 }
 
 std::vector<Finalist> FormSearch::newFinalists(const std::function<bool()>& mustStop)

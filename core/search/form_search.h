@@ -44,8 +44,8 @@ private:
 
     const Ranking& m_ranking;
     double m_logBase;
+    Measurements m_data; ///< its `errors` hold the rows' weights
     Inputs m_inputs;
-    std::vector<double> m_y;
     ColumnScales m_scales;
     LocalSearch m_search;
     int m_rows = 0;

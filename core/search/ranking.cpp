@@ -4,6 +4,8 @@
 #include "core/formula/tidy.h"
 #include "core/search/form_fit.h"
 
+#include <numbers>
+
 namespace vitrine {
 namespace {
 
@@ -14,10 +16,34 @@ constexpr double structureWeight = 1.4;
 constexpr double constantsDiscount = 1.5;
 constexpr double wildBetweenRows = 12;
 constexpr double wildBeyondRows = 3;
+constexpr double extremeExponent = 8;
+constexpr double slightExponent = 4;
+constexpr double partOfAWave = 3;
 /// A search tries so many formulas that one of them fits a few rows of noise. So among few rows,
 /// each so many nats of a formula's structure use up one of them.
 constexpr double natsPerRow = 5;
 constexpr double fewRows = 20;
+
+/// For parts that only stand in for another function: year^35 is an exponential, x^0.05 a
+/// logarithm, and a wave that hardly turns once a parabola.
+double disguiseOf(const Expression& node, const Matrix& rows, bool hasOneInput)
+{
+    double nats = 0;
+    if (node.is(Expression::Kind::Power) && node.operands[1].is(Expression::Kind::Constant)) {
+        const double size = std::abs(node.operands[1].value);
+        nats += size > 10 ? extremeExponent : size < 0.2 ? slightExponent : 0;
+    }
+    if (hasOneInput && (node.is(Builtin::Sin) || node.is(Builtin::Cos)) &&
+        !node.constants().empty()) {
+        nats += rangeOf(evaluate(node.operands[0], rows)).span() < 2 * std::numbers::pi
+                    ? partOfAWave
+                    : 0;
+    }
+    for (const auto& operand : node.operands) {
+        nats += disguiseOf(operand, rows, hasOneInput);
+    }
+    return nats;
+}
 
 std::vector<double> relativeWeights(const Measurements& data)
 {
@@ -122,7 +148,7 @@ std::vector<double> Ranking::residuals(const Measurements& rows,
     return all;
 }
 
-/// A pole or a wild swing that slips between the rows, or lurks just beyond them.
+/// A function in disguise, or a pole or a wild swing between the rows or just beyond them.
 double Ranking::wildness(const Expression& expression) const
 {
     const auto range = rangeOf(m_data.y);
@@ -132,8 +158,15 @@ double Ranking::wildness(const Expression& expression) const
                                    [&](double y) { return !calm.contains(y); });
     };
     const bool hasOneInput = m_data.numericVariables().size() == 1;
-    return (hasOneInput && strays(m_between, 1) ? wildBetweenRows : 0) +
+    return disguiseOf(expression, m_between, hasOneInput) +
+           (hasOneInput && strays(m_between, 1) ? wildBetweenRows : 0) +
            (hasOneInput && strays(m_beyond, 20) ? wildBeyondRows : 0);
+}
+
+double Ranking::lengthAsApproximation(const Finalist& finalist, int rows)
+{
+    const double counted = std::min<double>(rows, std::clamp(rows / 16.0, 14.0, 40.0));
+    return finalist.length - (rows - counted) / 2 * std::log(finalist.loss + exactLoss);
 }
 
 Finalist Ranking::ranked(Finalist finalist) const

@@ -15,6 +15,7 @@ struct Finalist {
     int typed = -1; ///< its place among the user's own formulas, if it is one
     /// It is one of the common curves, alone, and worth extending however poorly it fits.
     bool isBuildingBlock = false;
+    bool isLogarithm = false; ///< of a form
 
     int size = 0;             ///< the numbers, variables and operations in it
     double loss = INFINITY;   ///< the share of the variation that it leaves, on the scale of errors
@@ -40,6 +41,9 @@ public:
 
     /// Fills in its size, loss and length. The last is infinite if it is undefined on a row.
     Finalist ranked(Finalist finalist) const;
+
+    /// Its length if the rows counted for only a few, as they do where neighbours err alike.
+    static double lengthAsApproximation(const Finalist& finalist, int rows);
 
     /// On the scale of errors, and in units of the rows' own spread there.
     std::vector<double> residuals(const Measurements& rows,

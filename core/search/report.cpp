@@ -60,6 +60,23 @@ Candidate completed(const Finalist& finalist, const SearchData& data, const Rank
     return candidate;
 }
 
+/// If even the best curve leaves a pattern, none is the law, and parts could be added without end.
+/// Then a short approximation serves better than a long one.
+const Finalist* recommendedOf(const Shortlist& shortlist, const Ranking& ranking)
+{
+    constexpr double asGoodAsExact = 1e-6;
+    const auto& rows = ranking.data();
+    const auto& best = shortlist.best();
+    if (rows.x.columns > 1 || best.loss < asGoodAsExact || best.typed >= 0 ||
+        areNoise(ranking.residuals(rows, evaluate(best.formula.expression(), rows.x)), rows)) {
+        return &best;
+    }
+    return std::ranges::min(shortlist.ranked(), {}, [&](const Finalist* finalist) {
+        return finalist->size == 1 ? INFINITY
+                                   : Ranking::lengthAsApproximation(*finalist, rows.rows());
+    });
+}
+
 /// The best of the finalists that are about as short as the leader and part from it by more than
 /// the noise, at the rows or within a span of them.
 std::optional<std::pair<const Finalist*, Rival>> rivalOf(const Shortlist& shortlist,
@@ -149,9 +166,13 @@ Candidate candidateOf(Fit fit, const SearchData& data)
 Findings reportOn(const Shortlist& shortlist, const std::vector<Candidate>& typed,
                   const SearchData& data, const Ranking& ranking, bool final)
 {
-    const auto* leader = &shortlist.best();
-    const auto rival = final ? rivalOf(shortlist, ranking) : std::nullopt;
+    const auto* leader = final ? recommendedOf(shortlist, ranking) : &shortlist.best();
+    const auto rival =
+        final && leader == &shortlist.best() ? rivalOf(shortlist, ranking) : std::nullopt;
     auto listed = shortlist.front();
+    if (std::ranges::count(listed, leader) == 0) {
+        listed.push_back(leader);
+    }
     if (rival && std::ranges::count(listed, rival->first) == 0) {
         listed.push_back(rival->first);
     }

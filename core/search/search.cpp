@@ -137,9 +137,8 @@ void Search::searchForms(const MustStop& mustStop)
     }
     const auto& leader = m_shortlist.best();
     const bool isPromising = std::ranges::min(rows.y) < 0 || m_rounds < 12;
-    const bool isTurnOfLogarithms = leader.formula.outline.is(Builtin::Log)
-                                        ? m_rounds % 4 != 0
-                                        : m_rounds % (isPromising ? 3 : 12) == 2;
+    const bool isTurnOfLogarithms =
+        leader.isLogarithm ? m_rounds % 4 != 0 : m_rounds % (isPromising ? 3 : 12) == 2;
     auto& search = m_logarithms && isTurnOfLogarithms ? *m_logarithms : m_forms.value();
     search.climb(mustStop);
     offer(search.newFinalists(mustStop));

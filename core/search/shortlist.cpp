@@ -56,18 +56,18 @@ std::vector<const Finalist*> Shortlist::front() const
     auto all = ranked();
     const auto* leader = all.front();
     std::ranges::stable_sort(all, {}, &Finalist::size);
-    // Past the best, a closer fit is most likely one to the noise.
-    constexpr double mostExtraLength = 12;
     std::vector<const Finalist*> chosen;
-    double lowest = INFINITY;
     for (const auto* finalist : all) {
-        const bool isBestOfSize = chosen.empty() || chosen.back()->size < finalist->size;
-        const bool isOverfitted =
-            finalist->loss < leader->loss && finalist->length > leader->length + mostExtraLength;
-        if (finalist == leader ||
-            (isBestOfSize && !isOverfitted && finalist->loss + exactLoss < 0.9 * lowest)) {
+        const auto* smaller = chosen.empty() ? nullptr : chosen.back();
+        // Up to the best, each must have a shorter description than the last. Past it, a closer fit
+        // is most likely one to the noise.
+        constexpr double mostExtraLength = 12;
+        const bool isWorthItsSize =
+            smaller == nullptr ||
+            (smaller->size < finalist->size && finalist->loss + exactLoss < 0.8 * smaller->loss &&
+             finalist->length < std::max(smaller->length, leader->length + mostExtraLength));
+        if (finalist == leader || isWorthItsSize) {
             chosen.push_back(finalist);
-            lowest = std::min(lowest, finalist->loss + exactLoss);
         }
     }
     return chosen;

@@ -45,7 +45,9 @@ TEST(FormKernel, AgreesWithItsPlainTwinOnRandomForms)
         const auto form = mutated(powerLaw(sample), sample, scales, formFunctions(), random);
         const auto fast = linearised(form, sample);
         const auto plain = plainlyLinearised(form, sample);
-        if (!(plain.cost < 1e3) || !std::isfinite(fast.cost + plain.gradient.back())) {
+        // Differences mean nothing beside a pole.
+        if (!(plain.cost < 1e3) || !std::isfinite(plain.gradient.back()) ||
+            std::ranges::max(fast.curvature.values) > 1e8) {
             continue;
         }
         ++compared;
