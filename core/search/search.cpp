@@ -116,7 +116,8 @@ void Search::add(Candidate typed)
     }
 }
 
-/// The logarithms get three rounds in four while they lead, and otherwise one now and then.
+/// The logarithms get three rounds in four if they take the lead early, and otherwise one now and
+/// then: a late or lasting lead is more often an approximation's.
 void Search::searchForms(const MustStop& mustStop)
 {
     const auto& rows = m_ranking.data();
@@ -135,10 +136,11 @@ void Search::searchForms(const MustStop& mustStop)
         offer(natural);
         offer(inTens);
     }
-    const auto& leader = m_shortlist.best();
-    const bool isPromising = std::ranges::min(rows.y) < 0 || m_rounds < 12;
+    const bool changesSign = std::ranges::min(rows.y) < 0;
+    const bool leads = m_shortlist.best().isLogarithm;
+    const int period = changesSign || m_rounds < 12 ? 3 : leads ? 6 : 16;
     const bool isTurnOfLogarithms =
-        leader.isLogarithm ? m_rounds % 4 != 0 : m_rounds % (isPromising ? 3 : 12) == 2;
+        leads && (changesSign || m_rounds < 16) ? m_rounds % 4 != 0 : m_rounds % period == 2;
     auto& search = m_logarithms && isTurnOfLogarithms ? *m_logarithms : m_forms.value();
     search.climb(mustStop);
     offer(search.newFinalists(mustStop));
@@ -286,7 +288,7 @@ bool Search::step(const std::stop_token& stop)
     if (!settled) {
         // With several inputs a law is likelier to be a product of powers, and climbs find those.
         const bool isSimple = m_inputs <= 1 || !m_data.all.categories.empty();
-        const int period = isSimple ? 1 : m_ranking.data().rows() <= 500 && m_inputs <= 4 ? 2 : 8;
+        const int period = isSimple ? 1 : m_ranking.data().rows() <= 500 && m_inputs <= 4 ? 2 : 16;
         if (m_rounds % period == period - 1 && (isSimple || !isExact(m_shortlist.best().loss))) {
             searchCurves(mustStop);
         }
