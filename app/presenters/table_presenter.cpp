@@ -73,7 +73,7 @@ void addFormula(RunPage& page)
     QObject::connect(view, &FormulaView::digitsChanged, query, &LiveQuery::refresh);
     QObject::connect(view, &FormulaView::simplifyRequested, view, [&document] {
         document.pause();
-        document.edit({Prune(), SnapAll()}, document.edition());
+        document.edit({Prune(), SnapAll(), Simplify()}, document.edition());
     });
 
     const auto withText = [view, &document](Language language,

@@ -57,7 +57,8 @@ Matrix typicalFeatures(const Encoding& encoding)
     return encoding.features(values);
 }
 
-/// Features on the model's scale → the values of a formula's variables.
+} // namespace
+
 Matrix variablesFrom(Matrix features, const Encoding& encoding)
 {
     const auto axes = encoding.featureAxes();
@@ -66,8 +67,6 @@ Matrix variablesFrom(Matrix features, const Encoding& encoding)
     }
     return features;
 }
-
-} // namespace
 
 ModelFormula formulaOf(const KanNetwork& network, const Encoding& encoding)
 {

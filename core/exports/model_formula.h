@@ -17,6 +17,9 @@ struct ModelFormula {
     std::string printed(Language language, int digits = 0) const;
 };
 
+/// Features on the model's scale → the values of a formula's variables.
+Matrix variablesFrom(Matrix features, const Encoding& encoding);
+
 /// Throws if the formula would be too long to read.
 ModelFormula formulaOf(const KanNetwork& network, const Encoding& encoding);
 

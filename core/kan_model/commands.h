@@ -22,4 +22,9 @@ struct UseFormula {
 };
 VITRINE_COMMAND_ARGUMENTS(UseFormula, formula)
 
+/// Replaces a table's snapped network with that of a shorter formula, if one fits as well.
+struct Simplify {
+    static constexpr auto verb = "simplify";
+};
+
 } // namespace vitrine

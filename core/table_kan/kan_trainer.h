@@ -53,6 +53,8 @@ public:
     Matrix probe() const override;
     std::function<Validation(const KanNetwork&)> validator() const override;
     int refit(KanNetwork& network, int steps, const Progress& progress) const override;
+    /// A formula's constants come from rows without gaps.
+    Examples fittingExamples(const KanNetwork& network, int mostRows) const;
 
 private:
     std::unique_ptr<Trainer> untrainedOn(Dataset data) const override;
@@ -69,8 +71,6 @@ private:
     /// Leaves the network that the search has come to.
     void endSearch();
     void restartOptimiser();
-    /// A formula's constants come from rows without gaps.
-    Examples fittingExamples(const KanNetwork& network, int mostRows) const;
 
     TableKanOptions m_kan;
     KanTrainerState m_state;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kan_model/editor.h"
 #include "core/table_kan/kan_trainer.h"
 #include "core/table_models/table_model.h"
 
@@ -34,6 +35,8 @@ private:
     KanTrainer& kan() const { return static_cast<KanTrainer&>(trainer()); }
     void rereadSettings() override;
     KanNetwork networkFor(const std::string& formula) const;
+    KanNetwork networkFor(const Expression& formula) const;
+    EditedNetwork simplified(const Progress& progress) const;
 };
 
 } // namespace vitrine

@@ -121,6 +121,17 @@ private slots:
         VERIFY_CONTAINS(readFile(path("model.c")), "double predict");
     }
 
+    void pruneAndSnapSimplifiesANoisyProduct()
+    {
+        Driver ui;
+        ui.openNew(formulaRun("2.7*x*y; x = 1..5; y = 1..5; noise = 0.01"));
+        ui.train();
+        ui.showTab("Formula");
+        ui.click("Prune and snap");
+        ui.type("Digits", "2");
+        VERIFY_CONTAINS(ui.find("Formula").accessibleDescription(), "= 2.7*x*y");
+    }
+
     void roundingShowsItsOwnScore()
     {
         Driver ui;

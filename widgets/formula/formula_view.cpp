@@ -12,7 +12,7 @@ FormulaView::FormulaView()
     : m_canvas(new FormulaCanvas("Formula")), m_status(named(plainLabel(), "Formula status")),
       m_simplify(
           button("Prune and snap",
-                 "Remove what hardly matters, turn every spline into a function, and refit.")),
+                 "Remove what hardly matters, turn every spline into a function, and simplify.")),
       m_digits(named(new QSpinBox, "Digits",
                      "How many significant digits text and LaTeX keep. Code keeps all."))
 {
