@@ -69,8 +69,9 @@ private:
     void addComputeOptions(CLI::App& command)
     {
         command
-            .add_option("--threads", m_given.threads, "Threads to compute on (default: all cores)")
-            ->check(CLI::Range(1, 1024));
+            .add_option("--threads", m_given.threads,
+                        "Threads to compute on (default: the run's own, or all cores)")
+            ->check(CLI::Range(1, maxThreads));
         addChoice<Device>(command, "--device", m_given.device, "Where to compute",
                           {{"cpu", Device::Cpu}, {"cuda", Device::Cuda}});
     }

@@ -1,6 +1,7 @@
 #include "app/cli/console.h"
 #include "app/cli/subcommands.h"
 #include "core/attention/checkpoint_blocks.h"
+#include "core/base/name_table.h"
 #include "core/catalogue/presets.h"
 #include "core/diffusion/checkpoint_import.h"
 #include "core/run/run_file.h"
@@ -55,15 +56,17 @@ Json describeCheckpoint(const Path& checkpoint)
 
 Json describeTable(const TablePreview& preview)
 {
+    using Role = ColumnPreview::Role;
+    const NameTable<Role> roleNames{
+        {Role::Input, "input"}, {Role::Target, "target"}, {Role::Unused, "unused"}};
     auto columns = Json::array();
     for (const auto& column : preview.columns) {
-        columns.push_back(
-            {{"name", column.name},
-             {"kind", nameOf(column.kind)},
-             {"unit", column.unit},
-             {"missing", column.missing},
-             {"role", std::array{"input", "target", "unused"}.at(static_cast<int>(column.role))},
-             {"values", column.summary}});
+        columns.push_back({{"name", column.name},
+                           {"kind", nameOf(column.kind)},
+                           {"unit", column.unit},
+                           {"missing", column.missing},
+                           {"role", roleNames.nameOf(column.role)},
+                           {"values", column.summary}});
     }
     return {{"rows", preview.rows}, {"columns", columns}};
 }

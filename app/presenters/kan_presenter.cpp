@@ -46,6 +46,7 @@ public:
         watchNetwork();
         connectSelection();
         connectEdits();
+        connect(&page, &RunPage::nodeValuesChanged, m_diagram, &NetworkView::setMarkers);
         m_diagram->addAction("Save training as GIF…", this, [&page] { saveTrainingFilm(page); });
         m_diagram->addAction("Save curves…", this, [this] {
             exportFile(m_page.messages(), "curves.csv", "CSV table (*.csv)",

@@ -1,13 +1,13 @@
 #include "app/presenters/presenters.h"
 #include "app/window/file_dialogs.h"
 #include "app/window/live_query.h"
+#include "core/base/name_table.h"
 #include "core/kan/kan_model.h"
 #include "core/kan_model/commands.h"
 #include "core/table_models/code_export.h"
 #include "core/table_models/predictions.h"
 #include "widgets/common/labels.h"
 #include "widgets/formula/formula_view.h"
-#include "widgets/kan/network_view.h"
 #include "widgets/table/results_view.h"
 #include "widgets/table/what_if_panel.h"
 
@@ -16,6 +16,11 @@
 
 namespace vitrine {
 namespace {
+
+const NameTable<Language> extensions{{Language::Text, "txt"},
+                                     {Language::Python, "py"},
+                                     {Language::C, "c"},
+                                     {Language::Latex, "tex"}};
 
 ModelFormula formulaOf(const Run& run)
 {
@@ -98,7 +103,7 @@ void addFormula(RunPage& page)
         });
     });
     QObject::connect(view, &FormulaView::saveRequested, view, [withText, &page](Language language) {
-        const auto extension = QStringList{"txt", "py", "c", "tex"}.at(static_cast<int>(language));
+        const auto extension = qt(extensions.nameOf(language));
         withText(language, [&page, extension](const std::string& text) {
             exportFile(page.messages(), "formula." + extension, "Source (*." + extension + ")",
                        [text](const std::string& path) { writeFile(path, text); });
@@ -110,7 +115,6 @@ void addWhatIf(RunPage& page, const Encoding& encoding)
 {
     using NodeValues = std::vector<std::vector<double>>;
     auto* panel = new WhatIfPanel(encoding.inputs);
-    auto* diagram = page.findChild<NetworkView*>();
     page.addInspector("What if", panel);
     auto* query = LiveQuery::create(
         panel, page.document(),
@@ -125,31 +129,31 @@ void addWhatIf(RunPage& page, const Encoding& encoding)
                 return result;
             };
         },
-        [panel, diagram](const std::pair<WhatIf, NodeValues>& result) {
+        [panel, &page](const std::pair<WhatIf, NodeValues>& result) {
             panel->setPrediction(result.first);
-            if (diagram != nullptr) {
-                diagram->setMarkers(result.second);
-            }
+            emit page.nodeValuesChanged(result.second);
         });
     QObject::connect(panel, &WhatIfPanel::valuesChanged, query, &LiveQuery::refresh);
-    if (diagram != nullptr) {
-        QObject::connect(query, &LiveQuery::hidden, diagram,
-                         [diagram] { diagram->setMarkers({}); });
-    }
+    QObject::connect(query, &LiveQuery::hidden, &page,
+                     [&page] { emit page.nodeValuesChanged({}); });
 }
 
 } // namespace
 
 void presentTable(RunPage& page)
 {
-    withFacet<TablePredictor>(page, std::mem_fn(&TablePredictor::encoding),
-                              [&page](const Encoding& encoding) {
-                                  addResults(page);
-                                  if (page.findChild<NetworkView*>() != nullptr) {
-                                      addFormula(page);
-                                  }
-                                  addWhatIf(page, encoding);
-                              });
+    const auto describe = [](const TablePredictor& predictor) {
+        return std::pair(predictor.encoding(),
+                         dynamic_cast<const KanModel*>(&predictor) != nullptr);
+    };
+    withFacet<TablePredictor>(page, describe, [&page](const std::pair<Encoding, bool>& described) {
+        const auto& [encoding, isKan] = described;
+        addResults(page);
+        if (isKan) {
+            addFormula(page);
+        }
+        addWhatIf(page, encoding);
+    });
 }
 
 } // namespace vitrine

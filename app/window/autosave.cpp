@@ -55,7 +55,7 @@ void Autosave::discard()
 {
     m_keptRevision.reset();
     if (std::exchange(m_answerable, false)) {
-        m_worker.post([file = m_file] { file->discard(); });
+        inBackground(m_worker, [file = m_file] { file->discard(); });
     }
 }
 

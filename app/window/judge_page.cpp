@@ -25,8 +25,8 @@ public:
         inBackground(
             workspace.worker(), this,
             [source = m_images.source] {
-                return std::make_shared<JudgementBook>(appFolder("judgements"),
-                                                       loadImageSet(source));
+                const Path folder = appFolder("judgements");
+                return std::make_shared<JudgementBook>(folder, imagesToJudge(folder, source));
             },
             [this](const std::shared_ptr<JudgementBook>& book) {
                 m_book = book;

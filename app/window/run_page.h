@@ -38,6 +38,10 @@ signals:
     /// asked.
     void questionAhead();
 
+signals:
+    /// From one view to any that draws the network: each layer's values for one example, or none.
+    void nodeValuesChanged(const std::vector<std::vector<double>>& values);
+
 protected:
     void showEvent(QShowEvent* event) override;
 

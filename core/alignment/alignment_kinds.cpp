@@ -3,7 +3,7 @@
 #include "core/alignment/alignment_model.h"
 #include "core/alignment/judgement_book.h"
 #include "core/alignment/tuned_classifier.h"
-#include "core/run/common_settings.h"
+
 #include <set>
 
 namespace vitrine {
@@ -37,19 +37,17 @@ void readParts(AlignmentParts& parts, const ModelSetup& setup, const ItemRange& 
         }
         return brightnessTriplets(*images);
     };
-    const auto& settings = setup.settings;
+    const auto& options = parts.options;
     auto random = randomFor(setup.seed, Stream::Split);
     const auto all = read(setup.data.source);
     parts.fingerprint = checksum(bytesOf(all));
-    parts.judgements =
-        settings.text("test").empty()
-            ? TripletSplit::atRandom(all, settings.choice<TripletSplit::By>("split"), random)
-            : TripletSplit{all, read(settings.text("test"))};
+    parts.judgements = options.test.empty() ? TripletSplit::atRandom(all, options.split, random)
+                                            : TripletSplit{all, read(options.test)};
     shuffle(parts.judgements.train, random);
-    if (!settings.text("test").empty()) {
+    if (!options.test.empty()) {
         noteOverlap(parts);
     }
-    if (const auto& file = settings.text("names"); !file.empty()) {
+    if (const auto& file = options.names; !file.empty()) {
         const auto own = std::exchange(parts.names, readNames(file));
         if (own != parts.names && std::multiset(own.begin(), own.end()) ==
                                       std::multiset(parts.names.begin(), parts.names.end())) {
@@ -81,30 +79,35 @@ struct Coverage {
     bool isComplete = false;
 };
 
-void requireNames(const AlignmentParts& parts, const ModelSetup& setup, int items)
+void requireNames(const AlignmentParts& parts, int items)
 {
     if (!parts.names.empty() && std::ssize(parts.names) != items) {
         throw Error(
             "{} has {} names, and there are {} items. It needs one on each line, and no header.",
-            setup.settings.text("names"), parts.names.size(), items);
+            parts.options.names, parts.names.size(), items);
     }
 }
 
-/// A saved run does without pictures that have gone.
-std::shared_ptr<const ImageSet> picturesFor(const ModelSetup& setup, const ModelState* saved)
+/// Reads the pictures as the judgements number them. A saved run does without any that have gone.
+void readPictures(AlignmentParts& parts, const ModelSetup& setup, const ModelState* saved)
 {
-    std::shared_ptr<const ImageSet> images;
-    const auto load = [&] { images = loadImageSet(setup.settings.text("images")); };
-    if (!setup.settings.text("images").empty()) {
-        saved != nullptr ? void(succeeds(load)) : load();
+    const auto& source = parts.options.images;
+    if (source.empty()) {
+        return;
     }
-    return images;
+    if (saved != nullptr) {
+        succeeds([&] { parts.pictures = loadImageSet(source, {0, 0, 0}, parts.reading); });
+        return;
+    }
+    const auto judged = imagesOfBook(setup.data.source, source);
+    parts.pictures = judged ? judged : loadImageSet(source);
+    parts.reading = parts.pictures->facts.reading;
 }
 
 std::unique_ptr<Model> alignEmbedding(ModelSetup setup, const ModelState* saved)
 {
-    auto parts = saved != nullptr ? savedParts(*saved) : AlignmentParts();
-    parts.pictures = picturesFor(setup, saved);
+    auto parts = firstParts(setup, saved);
+    readPictures(parts, setup, saved);
     if (saved == nullptr) {
         readParts(parts, setup, parts.pictures ? itemRangeOf(*parts.pictures) : ItemRange(),
                   parts.pictures.get());
@@ -113,20 +116,21 @@ std::unique_ptr<Model> alignEmbedding(ModelSetup setup, const ModelState* saved)
     const int items = coverage.isComplete
                           ? coverage.count
                           : std::max(coverage.count, static_cast<int>(parts.names.size()));
-    requireNames(parts, setup, items);
+    requireNames(parts, items);
     if (coverage.unjudged > 0 && !parts.pictures) {
         parts.notes.push_back(fmt::format(
             "Of the items 0 to {}, {} are never judged.{}", coverage.count - 1, coverage.unjudged,
             coverage.first == 1 ? " Item 0 is one: indices count from 0, and these may start at 1."
                                 : ""));
     }
-    parts.representation = makeEmbedding(setup, items, UsedItems(parts.judgements.train), saved);
+    parts.representation = makeEmbedding(setup, items, parts.options.dimensions,
+                                         UsedItems(parts.judgements.train), saved);
     return std::make_unique<AlignmentModel>(std::move(setup), std::move(parts), saved);
 }
 
 Tensor readFeatureParts(AlignmentParts& parts, const ModelSetup& setup)
 {
-    const auto& file = setup.settings.text("features");
+    const auto& file = parts.options.features;
     if (file.empty()) {
         throw Error("This preset needs a file of features.");
     }
@@ -136,7 +140,7 @@ Tensor readFeatureParts(AlignmentParts& parts, const ModelSetup& setup)
         "{} has {} rows{}", file, values.rows,
         blankLine > 0 ? fmt::format(", leaving out line {}, which has no values", blankLine) : "");
     readParts(parts, setup, {values.rows, size}, parts.pictures.get());
-    requireNames(parts, setup, values.rows);
+    requireNames(parts, values.rows);
 
     if (const Coverage coverage(parts.judgements); coverage.count < values.rows) {
         if (blankLine > 0) {
@@ -156,8 +160,8 @@ Tensor readFeatureParts(AlignmentParts& parts, const ModelSetup& setup)
 
 std::unique_ptr<Model> alignFeatures(ModelSetup setup, const ModelState* saved)
 {
-    auto parts = saved != nullptr ? savedParts(*saved) : AlignmentParts();
-    parts.pictures = picturesFor(setup, saved);
+    auto parts = firstParts(setup, saved);
+    readPictures(parts, setup, saved);
     const auto features = saved != nullptr ? toTensor(arrayNamed(saved->arrays, "features"))
                                            : readFeatureParts(parts, setup);
     parts.representation = makeLinearMap(setup, features, saved);
@@ -197,82 +201,40 @@ private:
 
 std::unique_ptr<Model> alignClassifier(ModelSetup setup, const ModelState* saved)
 {
-    auto parts = saved != nullptr ? savedParts(*saved) : AlignmentParts();
-    parts.representation = std::make_unique<TunedClassifier>(setup, saved);
+    auto parts = firstParts(setup, saved);
+    auto tuned = std::make_unique<TunedClassifier>(setup, parts.options, saved);
+    if (saved == nullptr) {
+        const auto& classifier = tuned->classifier();
+        const auto judged = imagesOfBook(setup.data.source, classifier.setup().data.source);
+        parts.reading = (judged ? judged->facts : classifier.imageFacts()).reading;
+    }
+    tuned->readItemsWith(parts.reading);
+    parts.representation = std::move(tuned);
     if (saved == nullptr) {
         const auto* images = parts.representation->images();
         readParts(parts, setup, itemRangeOf(*images), images);
-        requireNames(parts, setup, images->itemCount());
+        requireNames(parts, images->itemCount());
     }
     return std::make_unique<AlignedClassifier>(std::move(setup), std::move(parts), saved);
-}
-
-SettingSpec fileSetting(const char* key, const char* label, const char* help)
-{
-    return {key, label, help, SettingSpec::Type::Text, "", 0, 0, SettingSpec::Data};
-}
-
-SettingSpecs alignmentSettings(const char* rate, const char* batch, const char* anchor)
-{
-    return {
-        orAuto(stepsSetting("auto")),
-        learningRateSetting(rate),
-        {"anchor", "Anchor",
-         "How firmly the model is held: near its start, or an embedding near zero. It counts for "
-         "less as judgements grow in number.",
-         SettingSpec::Type::Number, anchor, 0, 1e9, SettingSpec::Live},
-        {"split",
-         "Hold out",
-         "Without test judgements: hold out some triplets, or all those among a third of the "
-         "items.",
-         SettingSpec::Type::Choice,
-         "triplets",
-         0,
-         0,
-         0,
-         {"triplets", "items", "nothing"}},
-        batchSetting(batch),
-        fileSetting("test", "Test judgements", "A file of judgements that only report."),
-        fileSetting("names", "Names", "A text file with an item's name on each line."),
-        fileSetting("images", "Images", "The set of images that the indices refer to."),
-    };
 }
 
 } // namespace
 
 const ModelKind& embeddingAlignmentKind()
 {
-    static const ModelKind kind{
-        DataKind::Table,
-        joined({alignmentSettings("0.03", "8192", "0.33"),
-                {{"dimensions", "Dimensions", "How many features each item gets.",
-                  SettingSpec::Type::Integer, "96", 1, maxWidth}}}),
-        alignEmbedding};
+    static const ModelKind kind{DataKind::Table, embeddingSettings(), alignEmbedding};
     return kind;
 }
 
 const ModelKind& featureAlignmentKind()
 {
-    static const ModelKind kind{
-        DataKind::Table,
-        joined(
-            {alignmentSettings("0.005", "8192", "1"),
-             {fileSetting("features", "Features", "A table or .npy with a row for each item.")}}),
-        alignFeatures};
+    static const ModelKind kind{DataKind::Table, linearMapSettings(), alignFeatures};
     return kind;
 }
 
 const ModelKind& classifierAlignmentKind()
 {
-    static const ModelKind kind{
-        DataKind::Table,
-        joined({alignmentSettings("0.004", "128", "3"),
-                {fileSetting("model", "Classifier",
-                             "The run to fine-tune. Without one, conv-kan is trained first."),
-                 {"classes_weight", "Weight of classes",
-                  "How much classifying counts, beside agreeing.", SettingSpec::Type::Number, "5",
-                  0, 1e6, SettingSpec::Live}}}),
-        alignClassifier};
+    static const ModelKind kind{DataKind::Table, fineTuningSettings(), alignClassifier};
     return kind;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/alignment/triplet_file.h"
 #include "core/alignment/triplet_similarity.h"
+#include "core/sources/image_source.h"
 
 namespace vitrine {
 namespace {
@@ -35,18 +36,22 @@ double agreementOf(const Tensor& similarities)
 
 } // namespace
 
-AlignmentParts savedParts(const ModelState& saved)
+AlignmentParts firstParts(const ModelSetup& setup, const ModelState* saved)
 {
-    return {nullptr,
-            {tripletsIn(arrayNamed(saved.arrays, "judgements.train")),
-             tripletsIn(arrayNamed(saved.arrays, "judgements.test"))},
-            saved.structure.at("fingerprint"),
-            saved.structure.at("names")};
+    AlignmentParts parts{AlignmentOptions(setup.settings)};
+    if (saved != nullptr) {
+        parts.judgements = {tripletsIn(arrayNamed(saved->arrays, "judgements.train")),
+                            tripletsIn(arrayNamed(saved->arrays, "judgements.test"))};
+        parts.fingerprint = saved->structure.at("fingerprint");
+        saved->structure.at("names").get_to(parts.names);
+        parts.reading = storedReading(saved->structure);
+    }
+    return parts;
 }
 
 AlignmentModel::AlignmentModel(ModelSetup setup, AlignmentParts parts, const ModelState* saved)
     : Model(std::move(setup)), m_parts(std::move(parts)),
-      m_batches(static_cast<int>(m_parts.judgements.train.size()), settings().integer("batch"),
+      m_batches(static_cast<int>(m_parts.judgements.train.size()), m_parts.options.batch,
                 this->setup().seed)
 {
     const auto& [train, test] = m_parts.judgements;
@@ -73,9 +78,10 @@ AlignmentModel::AlignmentModel(ModelSetup setup, AlignmentParts parts, const Mod
 std::vector<std::string> AlignmentModel::sources() const
 {
     auto all = Model::sources();
-    for (const auto* key : {"features", "names", "model", "images"}) {
-        if (settings().values().contains(key) && !settings().text(key).empty()) {
-            all.push_back(settings().text(key));
+    const auto& options = m_parts.options;
+    for (const auto& file : {options.features, options.names, options.model, options.images}) {
+        if (!file.empty()) {
+            all.push_back(file);
         }
     }
     return all;
@@ -104,8 +110,8 @@ std::int64_t AlignmentModel::defaultSteps() const
 {
     constexpr int epochs = 10;
     constexpr std::int64_t least = 400;
-    return settings().isAuto("steps") ? std::max(least, epochs * stepsPerEpoch())
-                                      : settings().integer("steps");
+    const int steps = m_parts.options.steps;
+    return steps > 0 ? steps : std::max(least, epochs * stepsPerEpoch());
 }
 
 std::int64_t AlignmentModel::stepsBetweenScores() const
@@ -126,13 +132,12 @@ StepResult AlignmentModel::trainStep(const StepPlace& place)
     // Transposed, the softmax runs along whole rows of memory.
     const auto loss = -logits.t().contiguous().log_softmax(0)[0].mean();
     auto total = loss + representation().anchorPenalty() *
-                            (settings().number("anchor") / static_cast<double>(train.size()));
-    if (const auto other = m_parts.representation->otherLoss(settings(), place.step);
-        other.defined()) {
-        total = total + other;
+                            (m_parts.options.anchor / static_cast<double>(train.size()));
+    if (const auto other = m_parts.representation->otherLoss(place.step); other.defined()) {
+        total = total + m_parts.options.classesWeight * other;
     }
     total.backward();
-    m_optimiser->step(settings().number("lr") * place.rateFactor);
+    m_optimiser->step(m_parts.options.rate * place.rateFactor);
     m_parts.representation->afterStep();
     return {loss.item<double>()};
 }
@@ -176,6 +181,7 @@ ModelState AlignmentModel::state(Contents contents) const
                      {{"judgements.train", arrayOf(m_parts.judgements.train)},
                       {"judgements.test", arrayOf(m_parts.judgements.test)},
                       {temperatureName, toArray(m_logTemperature)}}};
+    storeReading(state.structure, m_parts.reading);
     representation().save(state);
     if (contents == Contents::Everything) {
         m_optimiser->save(state.arrays);

@@ -9,17 +9,20 @@ namespace vitrine {
 
 /// What an alignment run is built on. The run keeps its judgements, so it needs no file later.
 struct AlignmentParts {
-    std::unique_ptr<Representation> representation;
-    TripletSplit judgements;
+    AlignmentOptions options;
+    std::unique_ptr<Representation> representation = {};
+    TripletSplit judgements = {};
     std::uint32_t fingerprint = 0;       ///< of the judgements as they were read
     std::vector<std::string> names = {}; ///< one for each item, or none
     std::vector<std::string> notes = {};
     /// To show beside the items, if the representation has none of its own.
     std::shared_ptr<const ImageSet> pictures = {};
+    /// Of the items' pictures. It decides which picture an index stands for.
+    PictureReading reading = {};
 };
 
-/// The judgements and names that AlignmentModel::state() stored.
-AlignmentParts savedParts(const ModelState& saved);
+/// The options, and for a saved run what AlignmentModel::state() stored.
+AlignmentParts firstParts(const ModelSetup& setup, const ModelState* saved);
 
 /// Fits a representation so that, of three items, the kept pair has the largest dot product:
 /// loss = −log softmax(τ · (x_a·x_b, x_a·x_odd, x_b·x_odd))₀ + anchor · penalty / judgements
@@ -55,6 +58,8 @@ protected:
 
 private:
     enum class When { Before, Now };
+
+    void rereadSettings() override { m_parts.options = AlignmentOptions(settings()); }
 
     /// These two take no gradient, and give tensors on the CPU.
     Tensor rows(std::span<const int> items, When when) const;

@@ -32,11 +32,29 @@ Triplet threeOf(const std::vector<int>& pool, Random& random)
     return triplet;
 }
 
+constexpr std::string_view bookPrefix = "judgements-";
+
+std::string bookName(const ImageSet& images)
+{
+    return fmt::format("{}{:08x}.txt", bookPrefix, images.facts.fingerprint);
+}
+
+/// A picture's index depends on its pixels, so a book holds for one reading of a folder only.
+/// Tries the usual reading and then 0.1's. Null if neither gives a book that `isWanted`.
+template <class Test>
+std::shared_ptr<const ImageSet> imagesWithBook(const std::string& source, Test isWanted)
+{
+    auto images = loadImageSet(source);
+    if (!isWanted(bookName(*images)) && isPictureFolder(source)) {
+        succeeds([&] { images = loadImageSet(source, {0, 0, 0}, firstReleaseReading); });
+    }
+    return isWanted(bookName(*images)) ? images : nullptr;
+}
+
 } // namespace
 
 JudgementBook::JudgementBook(const Path& folder, std::shared_ptr<const ImageSet> images)
-    : m_images(std::move(images)),
-      m_file(folder / fmt::format("judgements-{:08x}.txt", m_images->facts.fingerprint)),
+    : m_images(std::move(images)), m_file(folder / bookName(*m_images)),
       m_pool(poolOf(*m_images, questionPoolSize))
 {
     reload();
@@ -99,6 +117,21 @@ void JudgementBook::write(Triplets judgements)
     writeFile(m_file, tripletsText(judgements));
     m_judgements = std::move(judgements);
     m_stamp = fileStamp(m_file);
+}
+
+std::shared_ptr<const ImageSet> imagesToJudge(const Path& folder, const std::string& source)
+{
+    const auto usual = loadImageSet(source);
+    const auto isThere = [&](const std::string& name) { return exists(folder / name); };
+    const auto judged = exists(folder) ? imagesWithBook(source, isThere) : nullptr;
+    return judged ? judged : usual;
+}
+
+std::shared_ptr<const ImageSet> imagesOfBook(const Path& file, const std::string& source)
+{
+    const auto own = file.filename().string();
+    const auto isOwn = [&](const std::string& name) { return name == own; };
+    return own.starts_with(bookPrefix) ? imagesWithBook(source, isOwn) : nullptr;
 }
 
 ItemRange itemRangeOf(const ImageSet& images)

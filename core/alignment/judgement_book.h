@@ -38,6 +38,11 @@ private:
     std::vector<Triplets> m_additions;
 };
 
+/// The images of `source`, read as they were for their book in `folder`, if they have one.
+std::shared_ptr<const ImageSet> imagesToJudge(const Path& folder, const std::string& source);
+/// The images of `source`, read as they were for `file`. Null unless that is their book.
+std::shared_ptr<const ImageSet> imagesOfBook(const Path& file, const std::string& source);
+
 ItemRange itemRangeOf(const ImageSet& images);
 
 /// Synthetic judgements of training images: the pair nearest in mean brightness is kept.

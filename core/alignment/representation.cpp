@@ -10,10 +10,10 @@ Tensor rowsOf(const Tensor& matrix, std::span<const int> items)
 
 class Embedding : public Representation {
 public:
-    Embedding(const ModelSetup& setup, int items, const UsedItems& judged, const ModelState* saved)
+    Embedding(const ModelSetup& setup, int items, int dimensions, const UsedItems& judged,
+              const ModelState* saved)
         : m_rowOf(items, 0)
     {
-        const int dimensions = setup.settings.integer("dimensions");
         requireMemory(40.0 * judged.items.size() * dimensions, "This embedding");
         for (int i = 0; i < std::ssize(judged.items); ++i) {
             m_rowOf[judged.items[i]] = i + 1;
@@ -96,10 +96,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Representation> makeEmbedding(const ModelSetup& setup, int items,
+std::unique_ptr<Representation> makeEmbedding(const ModelSetup& setup, int items, int dimensions,
                                               const UsedItems& judged, const ModelState* saved)
 {
-    return std::make_unique<Embedding>(setup, items, judged, saved);
+    return std::make_unique<Embedding>(setup, items, dimensions, judged, saved);
 }
 
 std::unique_ptr<Representation> makeLinearMap(const ModelSetup& setup, const Tensor& features,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/alignment/triplets.h"
+#include "core/alignment/alignment_options.h"
 #include "core/nn/weights.h"
 #include "core/run/model.h"
 #include "core/sources/image_set.h"
@@ -25,7 +25,7 @@ public:
     /// Whether similarities come in units of their own, so that the softmax needs a temperature.
     virtual bool hasOwnUnits() const { return true; }
     /// The loss of another task that it must stay good at, and its scores there.
-    virtual Tensor otherLoss(const Settings& /*settings*/, std::int64_t /*step*/) { return {}; }
+    virtual Tensor otherLoss(std::int64_t /*step*/) { return {}; }
     virtual Scores otherScores() const { return {}; }
     virtual void afterStep() {}
 
@@ -34,7 +34,7 @@ public:
 
 /// Free, non-negative features for each item, as in SPoSE (Hebart et al. 2020).
 /// Items outside `judged` have all zeros.
-std::unique_ptr<Representation> makeEmbedding(const ModelSetup& setup, int items,
+std::unique_ptr<Representation> makeEmbedding(const ModelSetup& setup, int items, int dimensions,
                                               const UsedItems& judged, const ModelState* saved);
 /// X W for given features X, with W held near the identity (Muttenthaler et al. 2023).
 std::unique_ptr<Representation> makeLinearMap(const ModelSetup& setup, const Tensor& features,

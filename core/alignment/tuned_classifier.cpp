@@ -7,10 +7,10 @@ namespace vitrine {
 namespace {
 
 /// The run that the setting `model` names, or else a conv-kan that is trained here.
-RunState startingRun(const ModelSetup& setup)
+RunState startingRun(const ModelSetup& setup, const AlignmentOptions& options)
 {
-    const auto& file = setup.settings.text("model");
-    const auto& images = setup.settings.text("images");
+    const auto& file = options.model;
+    const auto& images = options.images;
     if (file.empty() && images.empty()) {
         throw Error("Fine-tuning needs a classifier as model, or images to train one on.");
     }
@@ -44,21 +44,41 @@ std::unique_ptr<ClassifierModel> classifierFrom(const RunSpec& spec, const Model
 
 } // namespace
 
-TunedClassifier::TunedClassifier(const ModelSetup& setup, const ModelState* saved)
+TunedClassifier::TunedClassifier(const ModelSetup& setup, const AlignmentOptions& options,
+                                 const ModelState* saved)
 {
     if (saved == nullptr) {
-        const auto run = startingRun(setup);
+        const auto run = startingRun(setup, options);
         m_spec = run.spec;
         m_start = classifierFrom(m_spec, setup, run.model);
         m_now = classifierFrom(m_spec, setup, run.model);
     } else {
         m_spec = specFromJson(saved->structure.at("classifier_spec"));
-        if (const auto& images = setup.settings.text("images"); !images.empty()) {
-            m_spec.data.source = images;
+        if (!options.images.empty()) {
+            m_spec.data.source = options.images;
         }
         m_start = classifierFrom(m_spec, setup, saved->nested("start"));
         m_now = classifierFrom(m_spec, setup, saved->nested("classifier"));
     }
+}
+
+const ImageSet* TunedClassifier::images() const
+{
+    const auto& own = m_now->images().set();
+    if (m_itemReading.firstRelease == m_now->imageFacts().reading.firstRelease) {
+        return &own;
+    }
+    if (!m_items) {
+        auto items = loadImageSet(m_spec.data.source, {0, 0, 0}, m_itemReading);
+        if (items->facts.shape != own.facts.shape) {
+            throw Error("The pictures in {} were judged at {} × {} pixels, and the classifier "
+                        "reads them at {} × {}.",
+                        m_spec.data.source, items->facts.shape.width, items->facts.shape.height,
+                        own.facts.shape.width, own.facts.shape.height);
+        }
+        m_items = std::move(items);
+    }
+    return m_items.get();
 }
 
 Tensor TunedClassifier::of(std::span<const int> items) const
@@ -83,9 +103,9 @@ Tensor TunedClassifier::anchorPenalty() const
     return (flat(*m_now) - flat(*m_start).detach()).square().sum();
 }
 
-Tensor TunedClassifier::otherLoss(const Settings& settings, std::int64_t step)
+Tensor TunedClassifier::otherLoss(std::int64_t step)
 {
-    return settings.number("classes_weight") * m_now->lossAt(step);
+    return m_now->lossAt(step);
 }
 
 void TunedClassifier::save(ModelState& state) const

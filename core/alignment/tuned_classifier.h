@@ -10,17 +10,21 @@ namespace vitrine {
 /// learning its classes meanwhile.
 class TunedClassifier : public Representation {
 public:
-    TunedClassifier(const ModelSetup& setup, const ModelState* saved);
+    TunedClassifier(const ModelSetup& setup, const AlignmentOptions& options,
+                    const ModelState* saved);
 
     const ClassifierModel& classifier() const { return *m_now; }
+
+    /// For judgements of the classifier's pictures that may have been read in another way.
+    void readItemsWith(PictureReading reading) { m_itemReading = reading; }
 
     Tensor of(std::span<const int> items) const override;
     Tensor atStart(std::span<const int> items) const override;
     int itemCount() const override { return images()->itemCount(); }
-    const ImageSet* images() const override { return &m_now->images().set(); }
+    const ImageSet* images() const override;
     NamedTensors parameters() const override { return m_now->parameters(); }
     Tensor anchorPenalty() const override;
-    Tensor otherLoss(const Settings& settings, std::int64_t step) override;
+    Tensor otherLoss(std::int64_t step) override;
     Scores otherScores() const override { return m_now->scores(); }
     void save(ModelState& state) const override;
 
@@ -28,6 +32,8 @@ private:
     RunSpec m_spec;
     std::unique_ptr<ClassifierModel> m_start;
     std::unique_ptr<ClassifierModel> m_now;
+    PictureReading m_itemReading;
+    mutable std::shared_ptr<const ImageSet> m_items; ///< if they are not the classifier's own
 };
 
 } // namespace vitrine

@@ -46,7 +46,6 @@ const Catalogue& catalogue()
           {"lr", "0.0002"},
           {"lr_schedule", "drop"},
           {"adam_beta2", "0.999"},
-          {"muon_lr", "0"},
           {"average", "0"},
           {"schedule", "linear"},
           {"beta_end", "0.01"},

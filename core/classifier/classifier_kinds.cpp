@@ -7,7 +7,6 @@
 #include "core/kan_model/kan_head.h"
 #include "core/kan_model/kan_settings.h"
 #include "core/kan_model/network_state.h"
-#include "core/run/common_settings.h"
 
 namespace vitrine {
 namespace {
@@ -17,7 +16,7 @@ public:
     MlpClassifier(ModelSetup setup, const ModelState* saved)
         : ClassifierModel(std::move(setup), saved)
     {
-        requireRoomFor(widths(), 1, settings().integer("batch"));
+        requireRoomFor(widths(), 1, classifierOptions().batch);
         setHead(std::make_unique<RectifiedHead>(weights(saved, 1), widths()), saved);
     }
 
@@ -41,7 +40,7 @@ public:
         : ClassifierModel(std::move(setup), saved)
     {
         requireRoomFor(widths(), settings().integer("grid") + settings().integer("order") + 3,
-                       settings().integer("batch"));
+                       classifierOptions().batch);
         auto random = randomFor(this->setup().seed, Stream::Weights, 1);
         setNetwork(saved != nullptr
                        ? loadNetwork(*saved, stem().featureCount(), imageFacts().classCount())
@@ -108,31 +107,19 @@ private:
     }
 };
 
-SettingSpecs classifierSettings()
-{
-    return {
-        {"epochs", "Epochs", "How many passes over the images the next stretch of training makes.",
-         SettingSpec::Type::Number, "5", 0.001, 1e5, SettingSpec::Live},
-        learningRateSetting("0.005"),
-        hiddenSetting("20"),
-        batchSetting("128"),
-        ImageSource::sizeSetting(),
-        {"convolutions", "Convolutions", "Whether two small convolutions come before the network.",
-         SettingSpec::Type::Flag, "true", 0, 0, SettingSpec::Rare},
-    };
-}
-
 } // namespace
 
 const ModelKind& mlpClassifierKind()
 {
-    static const ModelKind kind{DataKind::Images, classifierSettings(), makeModel<MlpClassifier>};
+    static const ModelKind kind{DataKind::Images, ClassifierOptions::settings(),
+                                makeModel<MlpClassifier>};
     return kind;
 }
 
 const ModelKind& kanClassifierKind()
 {
-    static const ModelKind kind{DataKind::Images, joined({classifierSettings(), kanSettings()}),
+    static const ModelKind kind{DataKind::Images,
+                                joined({ClassifierOptions::settings(), kanSettings()}),
                                 makeModel<KanClassifier>};
     return kind;
 }

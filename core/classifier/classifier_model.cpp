@@ -21,11 +21,11 @@ Tensor inChunks(const Images& images, at::Device device, Map map)
 } // namespace
 
 ClassifierModel::ClassifierModel(ModelSetup setup, const ModelState* saved)
-    : Model(std::move(setup)),
-      m_images(this->setup().data, settings(),
+    : Model(std::move(setup)), m_options(settings()),
+      m_images(this->setup().data, m_options.pictureSide,
                saved != nullptr ? &saved->structure.at("images") : nullptr),
-      m_batches(imageFacts().trainCount, settings().integer("batch"), this->setup().seed),
-      m_stem(weights(saved, 0), imageFacts().shape, settings().flag("convolutions"))
+      m_batches(imageFacts().trainCount, m_options.batch, this->setup().seed),
+      m_stem(weights(saved, 0), imageFacts().shape, m_options.convolutions)
 {
     if (imageFacts().classCount() < 2) {
         throw Error("A classifier needs at least two classes, and {} has one.",
@@ -70,7 +70,7 @@ Tensor ClassifierModel::lossAt(std::int64_t step)
 
 std::vector<int> ClassifierModel::widths() const
 {
-    auto widths = settings().integers("hidden");
+    auto widths = m_options.hidden;
     widths.insert(widths.begin(), m_stem.featureCount());
     widths.push_back(imageFacts().classCount());
     return widths;
@@ -93,7 +93,7 @@ std::int64_t ClassifierModel::parameterCount() const
 
 std::int64_t ClassifierModel::defaultSteps() const
 {
-    return std::llround(std::ceil(settings().number("epochs") * stepsPerEpoch()));
+    return std::llround(std::ceil(m_options.epochs * stepsPerEpoch()));
 }
 
 std::int64_t ClassifierModel::stepsBetweenScores() const
@@ -109,7 +109,7 @@ StepResult ClassifierModel::trainStep(const StepPlace& place)
         m_head->forwardToTrain(stemOutput(batch), settings(), place.step);
     const auto loss = crossEntropy(logits, batch.labels);
     (penalty.defined() ? loss + penalty : loss).backward();
-    m_optimiser->step(settings().number("lr") * place.rateFactor);
+    m_optimiser->step(m_options.rate * place.rateFactor);
     m_head->afterStep();
 
     m_seen += batch.count();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/batches.h"
+#include "core/classifier/classifier_options.h"
 #include "core/classifier/image_classifier.h"
 #include "core/classifier/stem.h"
 #include "core/nn/head.h"
@@ -45,6 +46,7 @@ protected:
     /// Also starts a new optimiser, from the state in `saved` if there is one.
     void setHead(std::unique_ptr<Head> head, const ModelState* saved);
 
+    const ClassifierOptions& classifierOptions() const { return m_options; }
     const Head& head() const { return *m_head; }
     const Stem& stem() const { return m_stem; }
 
@@ -55,10 +57,12 @@ protected:
     Tensor features(const Images& images) const;
 
 private:
+    void rereadSettings() override { m_options = ClassifierOptions(settings()); }
     Tensor logits(const Images& images) const;
     Tensor stemOutput(const Images& batch) const;
     Scores accuracyOn(const Images& test) const;
 
+    ClassifierOptions m_options;
     ImageSource m_images;
     Batches m_batches;
     Stem m_stem;

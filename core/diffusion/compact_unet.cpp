@@ -61,9 +61,9 @@ std::vector<std::int64_t> modulationWidths(const std::vector<int>& channels)
 
 class CompactUnet : public Denoiser {
 public:
-    CompactUnet(Weights& weights, const Settings& settings, const ImageFacts& images)
-        : m_channels(settings.integers("channels")), m_shares(modulationWidths(m_channels)),
-          m_timeScale(settings.flag("time_embedding") ? 1000.0 / settings.integer("timesteps") : 0),
+    CompactUnet(Weights& weights, const CompactUnetOptions& options, const ImageFacts& images)
+        : m_channels(options.channels), m_shares(modulationWidths(m_channels)),
+          m_timeScale(options.timeEmbedding ? 1000.0 / options.timesteps : 0),
           m_time(weights, "time", timeWidth, conditionWidth),
           m_classes(weights.normal("classes", {images.classCount() + 1, conditionWidth}, 0.5)),
           m_condition(weights, "condition", conditionWidth, conditionWidth),
@@ -72,12 +72,12 @@ public:
           m_input(weights, "input", 4 * images.shape.channels, m_channels.front()),
           m_output(weights, "output", m_channels.front(), 4 * images.shape.channels, 0)
     {
-        const UnetAttention attention(weights, settings, images.classCount());
+        const UnetAttention attention(weights, options, images.classCount());
         m_modulatesByClass = !attention.carriesClass();
         for (int level = 0; level < levels(); ++level) {
             const int width = m_channels[level];
             m_down.emplace_back(weights, fmt::format("down{}", level + 1), width);
-            if (levels() - level <= settings.integer("attention_levels")) {
+            if (levels() - level <= options.attentionLevels) {
                 m_attention[level] = attention.makeLayer(
                     weights, fmt::format("attention{}", level + 1), width, true);
             }
@@ -162,15 +162,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Denoiser> makeCompactUnet(Weights& weights, const Settings& settings,
+std::unique_ptr<Denoiser> makeCompactUnet(const CompactUnetOptions& options, Weights& weights,
                                           const ImageFacts& images)
 {
-    constexpr std::size_t mostLevels = 5;
-    if (const auto levels = settings.integers("channels").size();
-        levels < 1 || levels > mostLevels) {
-        throw Error("The setting channels takes from 1 to {} widths, not {}.", mostLevels, levels);
-    }
-    return std::make_unique<CompactUnet>(weights, settings, images);
+    return std::make_unique<CompactUnet>(weights, options, images);
 }
 
 } // namespace vitrine

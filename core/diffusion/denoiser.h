@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/attention/attention.h"
+#include "core/diffusion/unet_options.h"
 #include "core/nn/weights.h"
-#include "core/settings/settings.h"
 #include "core/sources/image_set.h"
 
 namespace vitrine {
@@ -50,8 +50,8 @@ public:
     virtual bool suitsMuon(const std::string& /*name*/) const { return false; }
 };
 
-using MakeDenoiser = std::unique_ptr<Denoiser> (*)(Weights& weights, const Settings& settings,
-                                                   const ImageFacts& images);
+using MakeDenoiser =
+    std::function<std::unique_ptr<Denoiser>(Weights& weights, const ImageFacts& images)>;
 
 /// Copies images, padded with zeros until `multiple` divides their sides; cuts that padding off.
 Tensor paddedToMultiple(const Tensor& x, int multiple);

@@ -32,11 +32,12 @@ bool hasLiveWeights(const ModelState* saved)
 
 } // namespace
 
-DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDenoiser makeDenoiser)
-    : Model(std::move(setup)), m_makeDenoiser(makeDenoiser),
-      m_images(this->setup().data, settings(),
-               saved != nullptr ? &saved->structure.at("images") : nullptr),
-      m_batches(imageFacts().trainCount, settings().integer("batch"), this->setup().seed),
+DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDenoiser makeDenoiser,
+                               double muonRate)
+    : Model(std::move(setup)), m_options(settings()), m_makeDenoiser(std::move(makeDenoiser)),
+      m_muonRate(muonRate), m_images(this->setup().data, m_options.pictureSide,
+                                     saved != nullptr ? &saved->structure.at("images") : nullptr),
+      m_batches(imageFacts().trainCount, m_options.batch, this->setup().seed),
       m_schedule(settings()),
       m_live(build(arraysOf(saved), hasLiveWeights(saved) ? livePrefix : "")),
       m_averaged(build(arraysOf(saved), "")),
@@ -46,16 +47,16 @@ DiffusionModel::DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDe
 {
     const auto& shape = imageFacts().shape;
     requireMemory(m_live.denoiser->bytesPerPixel() * shape.height * shape.width *
-                      std::min(settings().integer("batch"), imageFacts().trainCount),
+                      std::min(m_options.batch, imageFacts().trainCount),
                   "A batch of this size");
     NamedTensors forAdam;
     NamedTensors forMuon;
     for (const auto& [name, parameter] : m_live.parameters) {
-        const bool muon = settings().number("muon_lr") > 0 && m_live.denoiser->suitsMuon(name);
+        const bool muon = m_muonRate > 0 && m_live.denoiser->suitsMuon(name);
         (muon ? forMuon : forAdam)[name] = parameter;
     }
-    m_adam = std::make_unique<Adam>(forAdam, arraysOf(saved),
-                                    Adam::Decay{0.9, settings().number("adam_beta2")});
+    m_adam =
+        std::make_unique<Adam>(forAdam, arraysOf(saved), Adam::Decay{0.9, m_options.adamBeta2});
     m_muon = std::make_unique<Muon>(forMuon, arraysOf(saved));
 }
 
@@ -67,14 +68,14 @@ DiffusionModel::Network DiffusionModel::build(const Arrays* saved, const std::st
     if (frozen) {
         weights.freeze();
     }
-    auto denoiser = m_makeDenoiser(weights, settings(), imageFacts());
+    auto denoiser = m_makeDenoiser(weights, imageFacts());
     return {std::move(denoiser), weights.parameters(), weights.statistics()};
 }
 
 std::int64_t DiffusionModel::stepsBetweenScores() const
 {
     constexpr int imagesBetweenScores = 4000;
-    return std::max(10, imagesBetweenScores / settings().integer("batch"));
+    return std::max(10, imagesBetweenScores / m_options.batch);
 }
 
 Tensor DiffusionModel::lossOn(const Denoiser& denoiser, const Images& images,
@@ -82,9 +83,7 @@ Tensor DiffusionModel::lossOn(const Denoiser& denoiser, const Images& images,
 {
     const auto device = torchDevice(setup().device);
     auto labels = images.labels;
-    const double dropout = !settings().flag("conditional") ? 1
-                           : training                      ? settings().number("label_dropout")
-                                                           : 0;
+    const double dropout = !m_options.conditional ? 1 : training ? m_options.labelDropout : 0;
     for (int& label : labels) {
         label = randomChance(random, dropout) ? imageFacts().classCount() : label;
     }
@@ -94,8 +93,7 @@ Tensor DiffusionModel::lossOn(const Denoiser& denoiser, const Images& images,
     const auto noise = at::randn(clean.sizes(), torchGenerator(random)).to(device);
     const auto output = denoiser.forward(
         {addNoise(clean, noise, alphaBar), t.to(device), toIndices(labels).to(device), training});
-    return at::mse_loss(
-        output, targetFor(settings().choice<Prediction>("prediction"), clean, noise, alphaBar));
+    return at::mse_loss(output, targetFor(m_options.prediction, clean, noise, alphaBar));
 }
 
 StepResult DiffusionModel::trainStep(const StepPlace& place)
@@ -110,14 +108,14 @@ StepResult DiffusionModel::trainStep(const StepPlace& place)
     std::vector<int> timesteps(batch.count());
     for (int i = 0; i < batch.count(); ++i) {
         const double even = (i + offset) / batch.count();
-        timesteps[i] = timestepAt(settings().flag("focus") ? focused(even) : even, m_schedule);
+        timesteps[i] = timestepAt(m_options.focus ? focused(even) : even, m_schedule);
     }
     const auto loss = lossOn(*m_live.denoiser, batch, timesteps, random, true);
     loss.backward();
     const double stepped = place.share < 0.8 ? 1 : 0.1;
-    const double factor = settings().text("lr_schedule") == "drop" ? stepped : place.rateFactor;
-    m_adam->step(settings().number("lr") * factor);
-    m_muon->step(settings().number("muon_lr") * factor);
+    const double factor = m_options.rateSchedule == RateSchedule::Drop ? stepped : place.rateFactor;
+    m_adam->step(m_options.rate * factor);
+    m_muon->step(m_muonRate * factor);
     ++m_steps;
     updateAverage();
     return {loss.item<double>()};
@@ -127,7 +125,7 @@ void DiffusionModel::updateAverage()
 {
     // The memory grows with the run, so that early averages are not mostly untrained weights.
     const auto steps = static_cast<double>(m_steps);
-    const double kept = std::min(settings().number("average"), steps / (steps + 20));
+    const double kept = std::min(m_options.average, steps / (steps + 20));
     const at::NoGradGuard noGrad;
     for (auto& [name, average] : m_averaged.parameters) {
         average.lerp_(m_live.parameters.at(name), 1 - kept);
@@ -184,9 +182,8 @@ Scores DiffusionModel::monitor()
 {
     const auto samples = preview();
     m_previews.add({m_steps, samples});
-    Scores figures{
-        {"validation_loss", fixedLoss(m_images.set().validation, settings().flag("focus"))}};
-    if (settings().flag("conditional") && imageFacts().classCount() > 1) {
+    Scores figures{{"validation_loss", fixedLoss(m_images.set().validation, m_options.focus)}};
+    if (m_options.conditional && imageFacts().classCount() > 1) {
         auto& judge = m_judge ? *m_judge : m_judge.emplace(setup(), imageFacts().shape);
         figures["sample_accuracy"] = judge.accuracyOn(samples);
     }
@@ -205,7 +202,7 @@ Scores DiffusionModel::scoresOn(const DataSpec& data) const
 
 Scores DiffusionModel::testScores(const Images& images) const
 {
-    return {{"test_loss", fixedLoss(images, m_testsWithFocus && settings().flag("focus"))}};
+    return {{"test_loss", fixedLoss(images, m_testsWithFocus && m_options.focus)}};
 }
 
 ModelState DiffusionModel::state(Contents contents) const
@@ -230,22 +227,16 @@ ModelState DiffusionModel::state(Contents contents) const
 
 SamplingModel DiffusionModel::samplingModel(std::shared_ptr<const Denoiser> denoiser) const
 {
-    return {std::move(denoiser),
-            m_schedule,
-            imageFacts(),
-            torchDevice(setup().device),
-            settings().choice<Prediction>("prediction"),
-            settings().choice<Variance>("variance"),
-            settings().flag("clip"),
-            settings().flag("conditional"),
-            settings().number("label_dropout") > 0};
+    return {
+        std::move(denoiser),       m_schedule,         imageFacts(),   torchDevice(setup().device),
+        m_options.prediction,      m_options.variance, m_options.clip, m_options.conditional,
+        m_options.labelDropout > 0};
 }
 
 SampleRequest DiffusionModel::quickRequest(int count) const
 {
-    return {cycledLabels(count, imageFacts().classCount()),
-            settings().choice<SamplerKind>("sampler"), settings().integer("sample_steps"),
-            settings().number("label_dropout") > 0 ? settings().number("guidance") : 1};
+    return {cycledLabels(count, imageFacts().classCount()), m_options.sampler,
+            m_options.sampleSteps, m_options.labelDropout > 0 ? m_options.guidance : 1};
 }
 
 std::unique_ptr<Generation> DiffusionModel::generate(const SampleRequest& request) const

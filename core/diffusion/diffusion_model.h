@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/batches.h"
+#include "core/diffusion/diffusion_options.h"
 #include "core/diffusion/preview_history.h"
 #include "core/diffusion/reverse_process.h"
 #include "core/diffusion/sample_judge.h"
@@ -14,14 +15,16 @@ namespace vitrine {
 /// is what draws.
 class DiffusionModel : public Model, public ImageGenerator {
 public:
-    DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDenoiser makeDenoiser);
+    /// With a `muonRate` of 0, Adam trains every parameter.
+    DiffusionModel(ModelSetup setup, const ModelState* saved, MakeDenoiser makeDenoiser,
+                   double muonRate = 0);
 
     void requireData() const override { m_images.set(); }
 
     std::vector<std::string> dataNotes() const override { return m_images.notes(); }
     std::int64_t parameterCount() const override { return elementCount(m_live.parameters); }
     std::int64_t stepsPerEpoch() const override { return m_batches.stepsPerEpoch(); }
-    std::int64_t defaultSteps() const override { return settings().integer("steps"); }
+    std::int64_t defaultSteps() const override { return m_options.steps; }
     std::int64_t stepsBetweenScores() const override;
 
     StepResult trainStep(const StepPlace& place) override;
@@ -50,6 +53,7 @@ private:
         NamedTensors statistics;
     };
 
+    void rereadSettings() override { m_options = DiffusionOptions(settings()); }
     Network build(const Arrays* saved, const std::string& prefix, bool frozen = false) const;
     SamplingModel samplingModel(std::shared_ptr<const Denoiser> denoiser) const;
     /// The mean squared error on the images, each noised to its timestep.
@@ -62,7 +66,9 @@ private:
     Scores testScores(const Images& images) const;
     void updateAverage();
 
+    DiffusionOptions m_options;
     MakeDenoiser m_makeDenoiser;
+    double m_muonRate;
     ImageSource m_images;
     Batches m_batches;
     NoiseSchedule m_schedule;

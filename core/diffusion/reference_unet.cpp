@@ -60,7 +60,7 @@ struct Block {
 
 class ReferenceUnet : public Denoiser {
 public:
-    ReferenceUnet(Weights& weights, const Settings& settings, int channels, int classes)
+    ReferenceUnet(Weights& weights, const UnetOptions& options, int channels, int classes)
         : m_blocks{{weights, "block1", channels, 64},
                    {weights, "block2", 64, 128},
                    {weights, "block3", 128, 128},
@@ -70,16 +70,16 @@ public:
           m_up{kernel4x4(weights, "up1", 128), kernel4x4(weights, "up2", 64)},
           m_out(weights, "out", channels, channels, 1, Linear::Stored::AsConvolution)
     {
-        const UnetAttention attention(weights, settings, classes);
+        const UnetAttention attention(weights, options, classes);
         m_attention = attention.makeLayer(weights, "attention1", 128, false);
         const std::array timeWidths{channels, 64, 128, 256, 128};
         const std::array labelWidths{64, 128, 128, 64, 128};
         for (std::size_t i = 0; i < timeWidths.size(); ++i) {
-            if (settings.flag("time_embedding")) {
+            if (options.timeEmbedding) {
                 m_times.emplace_back(weights, fmt::format("embedding{}.linear", i + 1),
                                      embeddingWidth, timeWidths[i]);
             }
-            if (settings.flag("conditional") && !attention.carriesClass()) {
+            if (options.conditional && !attention.carriesClass()) {
                 const auto name = fmt::format("label_emb{}", i + 1);
                 const auto table =
                     weights.normal(name + ".lemb.weight", {classes, embeddingWidth}, 1);
@@ -137,10 +137,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Denoiser> makeReferenceUnet(Weights& weights, const Settings& settings,
+std::unique_ptr<Denoiser> makeReferenceUnet(const UnetOptions& options, Weights& weights,
                                             const ImageFacts& images)
 {
-    return std::make_unique<ReferenceUnet>(weights, settings, images.shape.channels,
+    return std::make_unique<ReferenceUnet>(weights, options, images.shape.channels,
                                            images.classCount());
 }
 

@@ -1,12 +1,17 @@
 #include "core/features/column.h"
 
 #include <cmath>
+#include <map>
 
 namespace vitrine {
 
 std::string_view nameOf(ColumnKind kind)
 {
-    return std::array{"number", "category", "date", "text"}.at(static_cast<int>(kind));
+    static const std::map<ColumnKind, std::string_view> names{{ColumnKind::Number, "number"},
+                                                              {ColumnKind::Category, "category"},
+                                                              {ColumnKind::Date, "date"},
+                                                              {ColumnKind::Text, "text"}};
+    return names.at(kind);
 }
 
 int Column::missing() const

@@ -7,8 +7,14 @@
 #include <ATen/Parallel.h>
 
 #include <malloc.h>
+#include <omp.h>
 
 namespace vitrine {
+namespace {
+
+thread_local bool countWasGiven = false;
+
+} // namespace
 
 void prepareThread(int threads)
 {
@@ -21,11 +27,25 @@ void prepareThread(int threads)
     installTensorPool();
 
     at::init_num_threads();
-    if (threads > 0) {
+    countWasGiven = threads > 0;
+    if (countWasGiven) {
         at::set_num_threads(threads);
     }
     // Denormals slow convolution many times over, and flushing them is a per-thread mode.
     parallelFor(threadCount(), 1, [](auto, auto) { at::Context::setFlushDenormal(true); });
+}
+
+PreferredThreads::PreferredThreads(int threads) : m_before(threadCount())
+{
+    // LibTorch and MKL follow OpenMP. at::set_num_threads() would also empty their caches.
+    if (threads > 0 && !countWasGiven) {
+        omp_set_num_threads(threads);
+    }
+}
+
+PreferredThreads::~PreferredThreads()
+{
+    omp_set_num_threads(m_before);
 }
 
 bool isAvailable(Device device)

@@ -5,8 +5,21 @@
 namespace vitrine {
 namespace {
 
-constexpr std::array torchTypes{at::kDouble, at::kFloat, at::kHalf, at::kBFloat16,
-                                at::kLong,   at::kInt,   at::kByte};
+const std::map<ElementType, at::ScalarType> torchTypes{
+    {ElementType::F64, at::kDouble}, {ElementType::F32, at::kFloat},
+    {ElementType::F16, at::kHalf},   {ElementType::BF16, at::kBFloat16},
+    {ElementType::I64, at::kLong},   {ElementType::I32, at::kInt},
+    {ElementType::U8, at::kByte}};
+
+ElementType elementTypeOf(const Tensor& tensor)
+{
+    for (const auto& [ours, theirs] : torchTypes) {
+        if (theirs == tensor.scalar_type()) {
+            return ours;
+        }
+    }
+    throw Error("A tensor of the type {} cannot be stored.", c10::toString(tensor.scalar_type()));
+}
 
 Tensor viewOf(const void* data, at::IntArrayRef shape, at::ScalarType type)
 {
@@ -36,14 +49,13 @@ at::Generator torchGenerator(Random random)
 Array toArray(const Tensor& tensor)
 {
     const auto plain = tensor.detach().cpu().contiguous();
-    const auto type = std::ranges::find(torchTypes, plain.scalar_type()) - torchTypes.begin();
     const auto* first = static_cast<const char*>(plain.const_data_ptr());
-    return {static_cast<ElementType>(type), plain.sizes().vec(), {first, first + plain.nbytes()}};
+    return {elementTypeOf(plain), plain.sizes().vec(), {first, first + plain.nbytes()}};
 }
 
 Tensor viewOf(const Array& array)
 {
-    return viewOf(array.bytes.data(), array.shape, torchTypes.at(static_cast<int>(array.type)));
+    return viewOf(array.bytes.data(), array.shape, torchTypes.at(array.type));
 }
 
 Tensor toTensor(const Array& array)

@@ -30,6 +30,7 @@ std::string replayScript(const Run& run)
     }
 
     const auto usual = run.catalogue().find(spec.preset, spec.data.kind).settings();
+    const int threads = journal.threads > 0 ? journal.threads : threadCount();
     auto script = fmt::format("vitrine train --preset {} --data {} --seed {}", spec.preset,
                               shellWord(spec.data.source), spec.seed);
     for (const auto& [key, value] : journal.firstSettings) {
@@ -40,15 +41,16 @@ std::string replayScript(const Run& run)
     std::vector<std::string> commands;
     std::ranges::transform(journal.commands.items(), std::back_inserter(commands),
                            [](const Command& command) { return jsonText(command.json()); });
-    return fmt::format("{0} --steps 0 --out replay.vitrine\n"
+    return fmt::format("{0} --threads {1} --steps 0 --out replay.vitrine\n"
                        "vitrine edit replay.vitrine --threads {1} --out replay.vitrine --script - "
                        "<<'END'\n[{2}]\nEND\n",
-                       script, threadCount(), fmt::join(commands, ",\n "));
+                       script, threads, fmt::join(commands, ",\n "));
 }
 
 void replay(const Run& run, int views, const Progress& progress,
             const std::function<void(const Run&)>& watch)
 {
+    const PreferredThreads threads(run.journal().threads);
     auto spec = run.spec();
     spec.settings = run.journal().firstSettings;
     Run again(run.catalogue(), spec, run.model().setup().device);

@@ -57,11 +57,12 @@ void Run::start(const RunSpec& spec)
     m_model = m_catalogue->makeModel(spec, m_device, nullptr);
     m_preset = m_catalogue->find(spec.preset, spec.data.kind).name;
     m_record = {};
-    m_journal = {m_model->settings().values(), {}};
+    m_journal = {m_model->settings().values(), {}, threadCount()};
 }
 
 void Run::restore(const RunState& state)
 {
+    const PreferredThreads threads(state.journal.threads);
     m_model = m_catalogue->makeModel(state.spec, m_device, &state.model);
     m_preset = state.spec.preset;
     m_record = state.record;
@@ -116,6 +117,7 @@ void Run::train(const Train& train, const Progress& progress)
 
 void Run::change(const Command& command, const Progress& progress)
 {
+    const PreferredThreads threads(m_journal.threads);
     checkpointTraining();
     const auto before = state();
     std::string label;
@@ -134,6 +136,7 @@ void Run::change(const Command& command, const Progress& progress)
             stopIfInterrupted(); // in case a part of the edit took being stopped for failing
             m_record.marks.push({m_record.step, label});
             m_journal.commands.push(command);
+            m_journal.threads = threadCount();
         } else {
             throw Error(R"(A {} run has no command "{}".)", m_preset, command.verb());
         }
@@ -204,6 +207,8 @@ bool Run::nextStepMayBeLong() const
 
 void Run::takeStep()
 {
+    const PreferredThreads threads(m_journal.threads);
+    m_journal.threads = threadCount();
     const Stopwatch stopwatch;
     auto& stretch = m_record.stretch;
     const auto result = m_model->trainStep(
@@ -259,6 +264,7 @@ void Run::takeStep()
 double Run::estimateSeconds() const
 {
     constexpr double trialSeconds = 0.03;
+    const PreferredThreads threads(m_journal.threads);
     const auto saved = m_model->state(Contents::Everything);
     const auto copy = m_catalogue->makeModel(spec(), m_device, &saved);
     copy->trainStep({m_record.step, 0}); // the first step also pays for setting up

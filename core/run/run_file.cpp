@@ -18,6 +18,15 @@ const std::string metricPrefix = "metrics.";
 const std::string checksumKey = R"("checksum":")";
 const std::string blankChecksum = "00000000";
 
+/// Version 1 gave the reference U-Net a Muon rate, which had no effect on it.
+void upgradeFromVersion1(RunState& state)
+{
+    if (state.spec.preset == "diffusion-reference") {
+        state.spec.settings.erase("muon_lr");
+        state.journal.firstSettings.erase("muon_lr");
+    }
+}
+
 RunState decode(const Metadata& metadata, Arrays arrays)
 {
     RunState state;
@@ -33,6 +42,11 @@ RunState decode(const Metadata& metadata, Arrays arrays)
     for (const auto& command : journal.at("commands")) {
         state.journal.commands.push(Command::fromJson(command));
     }
+    state.journal.threads = journal.value("threads", 0);
+    if (state.journal.threads < 0 || state.journal.threads > maxThreads) {
+        throw Error("Its thread count is {}, and the most is {}.", state.journal.threads,
+                    maxThreads);
+    }
     if (state.record.step < 0 || state.record.stretch.done < 0) {
         throw Error("Its step count is negative.");
     }
@@ -43,6 +57,9 @@ RunState decode(const Metadata& metadata, Arrays arrays)
         } else {
             state.model.arrays[name] = std::move(array);
         }
+    }
+    if (metadata.at("format_version") == "1") {
+        upgradeFromVersion1(state);
     }
     return state;
 }
@@ -100,7 +117,9 @@ void writeRunFile(const Path& path, const RunState& state)
     for (const auto& command : state.journal.commands.items()) {
         commands.push_back(command.json());
     }
-    const Json journal{{"firstSettings", state.journal.firstSettings}, {"commands", commands}};
+    const Json journal{{"firstSettings", state.journal.firstSettings},
+                       {"commands", commands},
+                       {"threads", state.journal.threads}};
     Json record = state.record;
     record["marks"] = state.record.marks.items();
     auto bytes = encodeSafetensors(arrays, {{"checksum", blankChecksum},

@@ -6,7 +6,7 @@
 namespace vitrine {
 
 /// docs/formats.md describes the file.
-constexpr int runFormatVersion = 1;
+constexpr int runFormatVersion = 2;
 
 /// Whether the file is named as a run or starts like one.
 bool isRunFile(const Path& path);

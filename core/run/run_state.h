@@ -9,6 +9,8 @@ namespace vitrine {
 struct Journal {
     SettingValues firstSettings;
     SharedList<Command> commands;
+    /// How many threads last computed on it, which decides how sums round. 0 if that is not known.
+    int threads = 0;
 };
 
 /// A whole run at rest: a checkpoint for undo, and the contents of a run file.

@@ -15,6 +15,8 @@ struct PictureReading {
     bool firstRelease = false;
 };
 
+constexpr PictureReading firstReleaseReading{UINT16_MAX, true};
+
 /// What a run remembers of its images, so that it works without them and notices a change.
 struct ImageFacts {
     ImageShape shape;

@@ -17,11 +17,21 @@ namespace {
 Json described(const ImageFacts& facts)
 {
     Json description = facts;
-    description["reading"] = facts.reading;
+    storeReading(description, facts.reading);
     return description;
 }
 
 } // namespace
+
+void storeReading(Json& description, PictureReading reading)
+{
+    description["reading"] = reading;
+}
+
+PictureReading storedReading(const Json& description)
+{
+    return description.value("reading", firstReleaseReading);
+}
 
 SettingSpec ImageSource::sizeSetting()
 {
@@ -31,23 +41,26 @@ SettingSpec ImageSource::sizeSetting()
                    SettingSpec::Type::Integer, "auto", 4, maxImageSide, SettingSpec::Rare});
 }
 
+int ImageSource::sideIn(const Settings& settings)
+{
+    return settings.isAuto("image_size") ? 0 : settings.integer("image_size");
+}
+
 Json ImageSource::describeMnist()
 {
     return described({{1, 28, 28}, {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"}, 58'000, 0});
 }
 
-ImageSource::ImageSource(DataSpec data, const Settings& settings, const Json* saved)
-    : m_data(std::move(data))
+ImageSource::ImageSource(DataSpec data, int side, const Json* saved)
+    : m_data(std::move(data)), m_asked{0, side, side}
 {
-    const int side = settings.isAuto("image_size") ? 0 : settings.integer("image_size");
-    m_asked = {0, side, side};
     if (saved == nullptr) {
         m_set = loadImageSet(m_data.source, m_asked);
         m_facts = m_set->facts;
         return;
     }
     m_facts = saved->get<ImageFacts>();
-    m_facts.reading = saved->value("reading", PictureReading{UINT16_MAX, true});
+    m_facts.reading = storedReading(*saved);
     const auto [channels, height, width] = m_facts.shape;
     if ((channels != 1 && channels != 3) || std::min(height, width) < 1 ||
         std::max(height, width) > maxImageSide || m_facts.classes.empty() ||

@@ -7,13 +7,19 @@
 
 namespace vitrine {
 
+/// Adds `reading` to a run's description of itself, and takes it from there.
+void storeReading(Json& description, PictureReading reading);
+PictureReading storedReading(const Json& description);
+
 /// A run's link to its images. A reopened run reads them only when something needs them.
 class ImageSource {
 public:
+    /// Picture files are brought to `side`, or to what suits them if that is 0.
     /// `saved` is what describe() returned, or null for a new run.
-    ImageSource(DataSpec data, const Settings& settings, const Json* saved);
+    ImageSource(DataSpec data, int side, const Json* saved);
 
     static SettingSpec sizeSetting();
+    static int sideIn(const Settings& settings);
 
     /// For weights that were trained elsewhere. Any set of MNIST's form fits this.
     static Json describeMnist();

@@ -1,13 +1,24 @@
 #include "core/storage/array.h"
 
-#include <array>
-
 namespace vitrine {
 
 int elementSize(ElementType type)
 {
-    constexpr std::array sizes{8, 4, 2, 2, 8, 4, 1};
-    return sizes.at(static_cast<int>(type));
+    using enum ElementType;
+    switch (type) {
+    case F64:
+    case I64:
+        return 8;
+    case F32:
+    case I32:
+        return 4;
+    case F16:
+    case BF16:
+        return 2;
+    case U8:
+        break;
+    }
+    return 1;
 }
 
 Array toArray(const Matrix& matrix)

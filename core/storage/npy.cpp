@@ -1,6 +1,7 @@
 #include "core/storage/npy.h"
 
 #include "core/base/compute.h"
+#include "core/base/name_table.h"
 #include "core/base/text.h"
 
 #include <Eigen/Core>
@@ -12,7 +13,9 @@ namespace vitrine {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
-constexpr std::array<std::string_view, 7> typeNames{"<f8", "<f4", "<f2", "", "<i8", "<i4", "|u1"};
+const NameTable<ElementType> typeNames{{ElementType::F64, "<f8"}, {ElementType::F32, "<f4"},
+                                       {ElementType::F16, "<f2"}, {ElementType::I64, "<i8"},
+                                       {ElementType::I32, "<i4"}, {ElementType::U8, "|u1"}};
 
 /// The text of one value in the header, which is a Python dict: a string, a tuple or a word.
 std::string_view valueIn(std::string_view header, std::string_view key)
@@ -91,9 +94,8 @@ std::string encodeNpy(const Array& array)
 {
     constexpr std::size_t preamble = 10;
     constexpr std::size_t alignment = 64;
-    auto header =
-        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},), }}",
-                    typeNames.at(static_cast<int>(array.type)), fmt::join(array.shape, ", "));
+    auto header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},), }}",
+                              typeNames.nameOf(array.type), fmt::join(array.shape, ", "));
     header.append(alignment - 1 - (preamble + header.size()) % alignment, ' ').push_back('\n');
     return std::string(magic) + '\1' + '\0' + static_cast<char>(header.size() & 0xff) +
            static_cast<char>(header.size() >> 8) + header + array.bytes;

@@ -1,5 +1,6 @@
 #include "core/storage/safetensors.h"
 
+#include "core/base/name_table.h"
 #include "core/storage/json.h"
 
 #include <algorithm>
@@ -11,8 +12,10 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::array<std::string_view, 7> typeNames{"F64", "F32", "F16", "BF16",
-                                                    "I64", "I32", "U8"};
+const NameTable<ElementType> typeNames{{ElementType::F64, "F64"}, {ElementType::F32, "F32"},
+                                       {ElementType::F16, "F16"}, {ElementType::BF16, "BF16"},
+                                       {ElementType::I64, "I64"}, {ElementType::I32, "I32"},
+                                       {ElementType::U8, "U8"}};
 constexpr std::uint64_t lengthBytes = 8;
 constexpr std::uint64_t maxHeaderBytes = 16 << 20;
 constexpr int maxHeaderDepth = 4;
@@ -33,7 +36,7 @@ std::string encodeSafetensors(const Arrays& arrays, const Metadata& metadata)
     std::size_t offset = 0;
     for (const auto* entry : order) {
         const auto& [name, array] = *entry;
-        header[name] = {{"dtype", typeNames.at(static_cast<int>(array.type))},
+        header[name] = {{"dtype", typeNames.nameOf(array.type)},
                         {"shape", array.shape},
                         {"data_offsets", {offset, offset + array.bytes.size()}}};
         offset += array.bytes.size();
@@ -135,12 +138,12 @@ const SafetensorsFile::Entry& SafetensorsFile::entryNamed(const std::string& nam
 Array SafetensorsFile::read(const std::string& name)
 {
     const auto& entry = entryNamed(name);
-    const auto* type = std::ranges::find(typeNames, entry.type);
-    if (type == typeNames.end()) {
+    const auto type = typeNames.find(entry.type);
+    if (!type) {
         throw Error(R"(The tensor "{}" in {} has the type {}. Vitrine reads {}.)", name,
-                    m_path.string(), entry.type, fmt::join(typeNames, ", "));
+                    m_path.string(), entry.type, fmt::join(typeNames.names(), ", "));
     }
-    Array array{static_cast<ElementType>(type - typeNames.begin()), entry.shape, {}};
+    Array array{*type, entry.shape, {}};
     double expected = elementSize(array.type);
     for (const auto extent : entry.shape) {
         expected *= extent < 0 || extent > INT32_MAX ? NAN : static_cast<double>(extent);

@@ -1,11 +1,17 @@
 #include "core/table_reading/recipe.h"
 
 #include "core/base/error.h"
+#include "core/base/name_table.h"
 #include "core/base/text.h"
 #include "core/table_reading/labels.h"
 
 namespace vitrine {
 namespace {
+
+const NameTable<DecimalMark> markNames{{DecimalMark::Point, "point"},
+                                       {DecimalMark::Comma, "comma"}};
+const NameTable<DateOrder> dateOrderNames{
+    {DateOrder::YearFirst, "ymd"}, {DateOrder::DayFirst, "dmy"}, {DateOrder::MonthFirst, "mdy"}};
 
 std::vector<std::pair<std::string, std::string>>
 pairsIn(const Settings& settings, const std::string& key, const char* example, bool lastEquals)
@@ -146,10 +152,10 @@ Recipe::Recipe(const Settings& settings)
         hints.firstLine = settings.integer("first_row");
     }
     if (!settings.isAuto("decimal")) {
-        mark = settings.choice<DecimalMark>("decimal");
+        mark = markNames.at(settings.text("decimal"));
     }
     if (!settings.isAuto("date_order")) {
-        dateOrder = settings.choice<DateOrder>("date_order");
+        dateOrder = dateOrderNames.at(settings.text("date_order"));
     }
     for (const auto& [from, to] : pairsIn(settings, "rename", "old=new", false)) {
         renames[from] = to;

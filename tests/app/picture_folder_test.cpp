@@ -1,3 +1,7 @@
+#include "app/io/app_folder.h"
+#include "app/window/judge_page.h"
+#include "core/alignment/aligned_items.h"
+#include "core/alignment/judgement_book.h"
 #include "core/catalogue/presets.h"
 #include "core/sources/image_source.h"
 #include "core/sources/picture_folder.h"
@@ -88,6 +92,35 @@ class PictureFolderTest : public Suite {
     PictureFolder::Contents read(const std::string& folder, ImageShape shape = {0, 0, 0})
     {
         return PictureFolder(path(folder)).read(shape, {});
+    }
+
+    /// The folder "set", of turned and dim 16-bit pictures in two classes, as 0.1 read it.
+    std::shared_ptr<const ImageSet> writeFirstReleaseSet()
+    {
+        for (int i = 0; i < 30; ++i) {
+            QImage image(24, 24, QImage::Format_Grayscale16);
+            image.fill(static_cast<uint>(257 * i));
+            image.bits()[1] = 40;
+            write(fmt::format("set/{}/{}.png", i % 2, i), withOrientation(encoded(image), 3));
+        }
+        return loadImageSet(path("set"), {0, 0, 0}, {65535, true});
+    }
+
+    static Path writeBook(const std::shared_ptr<const ImageSet>& images)
+    {
+        JudgementBook book(appFolder("judgements"), images);
+        for (int i = 0; i < 40; ++i) {
+            book.answer(i % 3);
+        }
+        return book.file();
+    }
+
+    static bool shows(const Run& run, const ImageSet& images)
+    {
+        const auto items = run.facet<AlignedItems>().map().items;
+        return !items.empty() && std::ranges::all_of(items, [&](const Item& item) {
+            return item.image.pixels == images.items(std::array{item.index}).pixels;
+        });
     }
 
 private slots:
@@ -205,10 +238,8 @@ private slots:
             write(fmt::format("set/{}.png", i), encoded(deep(200 * i)));
         }
         write("dim/a.png", encoded(deep(1024)));
-        const auto settings =
-            Run(catalogue(), {"diffusion", dataAt(path("set"))}).model().settings();
-        const auto saved = ImageSource(dataAt(path("set")), settings, nullptr).describe();
-        const ImageSource reopened(dataAt(path("set")), settings, &saved);
+        const auto saved = ImageSource(dataAt(path("set")), 0, nullptr).describe();
+        const ImageSource reopened(dataAt(path("set")), 0, &saved);
         QVERIFY(reopened.isAvailable());
         QCOMPARE(lastPixelsOf(reopened.otherTestImages(dataAt(path("dim")))), std::vector{64});
     }
@@ -222,13 +253,50 @@ private slots:
                   encoded(image.convertToFormat(QImage::Format_RGB32)));
             write(fmt::format("set/{}.png", i), withOrientation(encoded(image), 3));
         }
-        const auto settings =
-            Run(catalogue(), {"diffusion", dataAt(path("plain"))}).model().settings();
-        auto saved = ImageSource(dataAt(path("plain")), settings, nullptr).describe();
-        QVERIFY(!ImageSource(dataAt(path("set")), settings, &saved).isAvailable());
+        auto saved = ImageSource(dataAt(path("plain")), 0, nullptr).describe();
+        QVERIFY(!ImageSource(dataAt(path("set")), 0, &saved).isAvailable());
         saved.erase("reading");
-        const auto again = ImageSource(dataAt(path("set")), settings, &saved).describe();
-        QVERIFY(ImageSource(dataAt(path("set")), settings, &again).isAvailable());
+        const auto again = ImageSource(dataAt(path("set")), 0, &saved).describe();
+        QVERIFY(ImageSource(dataAt(path("set")), 0, &again).isAvailable());
+    }
+
+    void alignmentRunKeepsItsWayOfReading()
+    {
+        const auto first = writeFirstReleaseSet();
+        const auto usual = loadImageSet(path("set"));
+        QVERIFY(first->facts.fingerprint != usual->facts.fingerprint);
+        const auto judgements = write("exported.txt", readFile(writeBook(first)));
+        const Run run(catalogue(),
+                      {"align-embedding", dataAt(judgements), {{"images", path("set")}}});
+        const auto reopened = [](const RunState& state) {
+            return Run(catalogue(), state, Device::Cpu, "Opened");
+        };
+        auto saved = run.state();
+        QVERIFY(shows(run, *usual) && shows(reopened(saved), *usual));
+        saved.model.structure.erase("reading");
+        QVERIFY(shows(reopened(saved), *first));
+        QVERIFY(shows(reopened(reopened(saved).state()), *first));
+    }
+
+    void bookOfTheFirstReleaseKeepsItsPictures()
+    {
+        const auto first = writeFirstReleaseSet();
+        const auto book = writeBook(first);
+        for (const char* preset : {"align-embedding", "align-classifier"}) {
+            const Run run(catalogue(), {preset, dataAt(book), {{"images", path("set")}}});
+            QVERIFY2(shows(run, *first), preset);
+            QVERIFY2(shows(Run(catalogue(), run.state(), Device::Cpu, "Opened"), *first), preset);
+        }
+        Driver ui;
+        openJudging(ui.workspace(), dataAt(path("set")));
+        Driver::waitFor("the book", [&] {
+            return std::ranges::any_of(
+                ui.workspace().currentWidget()->findChildren<QLabel*>(),
+                [](const QLabel* label) { return label->text() == "Judgements saved: 40"; });
+        });
+        ui.click("Learn an embedding");
+        Driver::waitFor("the run", [&] { return ui.page().document().snapshot() != nullptr; });
+        QCOMPARE(ui.snapshot().spec.data.source, book.string());
     }
 
     void emptyOrTinyFolderNamesTheCause()

@@ -1,6 +1,7 @@
 #include "widgets/attention/attention_view.h"
 
 #include "core/base/indices.h"
+#include "core/base/name_table.h"
 #include "widgets/attention/heat_map.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
@@ -22,6 +23,13 @@ QComboBox* chooser(const QString& name, const QString& tooltip)
     return box;
 }
 
+enum class Page { Maps, Computation, Cost };
+const NameTable<Page> pageTitles{
+    {Page::Maps, "Maps"}, {Page::Computation, "Computation"}, {Page::Cost, "Cost"}};
+const NameTable<AttentionKind> kindNames{{AttentionKind::Self, "self"},
+                                         {AttentionKind::Cross, "cross"},
+                                         {AttentionKind::Linear, "linear"}};
+
 /// Keeps the choice where the new items allow.
 void offer(QComboBox& box, QStringList items, const QString& numbered = {}, int count = 0)
 {
@@ -42,12 +50,11 @@ void offer(QComboBox& box, QStringList items, const QString& numbered = {}, int 
 
 QString titleOf(const AttentionPicture& picture)
 {
-    constexpr std::array kinds{"self", "cross", "linear"};
     const auto parts = qt(picture.name).split('.');
     const auto block = parts.size() == 1 || parts.front().startsWith("attention")
                            ? parts.front()
                            : "layer " + parts[parts.size() - 2];
-    return block + ", " + kinds.at(static_cast<int>(picture.kind));
+    return block + ", " + qt(kindNames.nameOf(picture.kind));
 }
 
 /// Over those heads, the mean of one pixel's row of the maps, or of one token's column.
@@ -79,7 +86,7 @@ AttentionView::AttentionView()
       m_diagram(new ComputationDiagram), m_time(new Plot("Attention time")),
       m_memory(new Plot("Attention memory")), m_absent(named(mutedLabel(), "No attention"))
 {
-    m_page->addItems({"Maps", "Computation", "Cost"});
+    m_page->addItems(qt(pageTitles.names()));
     m_absent->setAlignment(Qt::AlignCenter);
     m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_caption->setWordWrap(false);
@@ -135,9 +142,10 @@ void AttentionView::offerChoices()
 void AttentionView::showChoice()
 {
     const auto* picture = m_pictures.empty() ? nullptr : &m_pictures.at(m_layer->currentIndex());
-    const auto page = static_cast<Page>(m_page->currentIndex());
+    const auto page = pageTitles.at(m_page->currentText().toStdString());
     const bool ofLayer = picture != nullptr && page != Page::Cost;
-    m_pages->setCurrentIndex(static_cast<int>(ofLayer || page == Page::Cost ? page : Page::Absent));
+    m_pages->setCurrentIndex(ofLayer || page == Page::Cost ? m_page->currentIndex()
+                                                           : m_pages->indexOf(m_absent));
     m_layer->setEnabled(ofLayer);
     m_head->setEnabled(ofLayer);
     m_token->setVisible(ofLayer && page == Page::Maps && picture->kind == AttentionKind::Cross);

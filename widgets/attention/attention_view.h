@@ -30,8 +30,6 @@ signals:
     void costsRequested();
 
 private:
-    enum class Page { Maps, Computation, Cost, Absent };
-
     void offerChoices();
     void showChoice();
     std::vector<int> chosenHeads(const AttentionPicture& picture) const;

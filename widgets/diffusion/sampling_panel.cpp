@@ -1,5 +1,6 @@
 #include "widgets/diffusion/sampling_panel.h"
 
+#include "core/base/name_table.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
@@ -14,6 +15,10 @@ namespace {
 
 constexpr int gridImages = 25;
 constexpr int ddpmFrameGap = 10;
+
+const NameTable<SamplerKind> samplerTitles{{SamplerKind::Ddpm, "DDPM"},
+                                           {SamplerKind::Ddim, "DDIM"},
+                                           {SamplerKind::Dpm, "DPM-Solver++ 2M"}};
 
 QSpinBox* spinBox(const QString& name, const QString& tooltip, int low, int high)
 {
@@ -49,7 +54,7 @@ SamplingPanel::SamplingPanel(const QStringList& classes, const SampleRequest& qu
             }
         });
     }
-    m_sampler->addItems({"DDPM", "DDIM", "DPM-Solver++ 2M"});
+    m_sampler->addItems(qt(samplerTitles.names()));
     m_guidance->setRange(0, 20);
     m_guidance->setSingleStep(0.25);
     m_guidance->setValue(quick.guidance);
@@ -80,7 +85,7 @@ SamplingPanel::SamplingPanel(const QStringList& classes, const SampleRequest& qu
 
 void SamplingPanel::chooseSampler()
 {
-    const auto chosen = static_cast<SamplerKind>(m_sampler->currentIndex());
+    const auto chosen = samplerTitles.at(m_sampler->currentText().toStdString());
     const bool ddpm = chosen == SamplerKind::Ddpm;
     m_steps->setValue(m_quick.stepsFor(chosen));
     m_every->setValue(ddpm ? ddpmFrameGap : std::max(1, m_steps->value() / 8));
@@ -99,7 +104,7 @@ SampleRequest SamplingPanel::nextRequest()
         }
     }
     return {ticked.empty() ? ticked : cycledLabels(gridImages, ticked),
-            static_cast<SamplerKind>(m_sampler->currentIndex()), m_steps->value(),
+            samplerTitles.at(m_sampler->currentText().toStdString()), m_steps->value(),
             m_guidance->value(), static_cast<std::uint64_t>(m_lastSeed)};
 }
 

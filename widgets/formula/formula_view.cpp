@@ -1,5 +1,6 @@
 #include "widgets/formula/formula_view.h"
 
+#include "core/base/name_table.h"
 #include "core/formula/tidy.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
@@ -20,7 +21,11 @@ FormulaView::FormulaView()
     m_digits->setValue(4);
     auto* language = named(new QComboBox, "Language",
                            "Python and C need no libraries, and keep splines as they are.");
-    language->addItems({"Text", "Python", "C", "LaTeX"});
+    const NameTable<Language> titles{{Language::Text, "Text"},
+                                     {Language::Python, "Python"},
+                                     {Language::C, "C"},
+                                     {Language::Latex, "LaTeX"}};
+    language->addItems(qt(titles.names()));
     auto* copy = button("Copy", "Put it on the clipboard.");
     auto* save = button("Save…", "Write it to a file.");
     setLayout(flush(
@@ -28,7 +33,7 @@ FormulaView::FormulaView()
                 row({{m_status, 1}, m_simplify}),
                 row({new QLabel("Digits"), m_digits, Cell::space(), language, copy, save})})));
 
-    const auto chosen = [language] { return static_cast<Language>(language->currentIndex()); };
+    const auto chosen = [=] { return titles.at(language->currentText().toStdString()); };
     connect(m_digits, &QSpinBox::valueChanged, this, &FormulaView::digitsChanged);
     connect(m_simplify, &QPushButton::clicked, this, &FormulaView::simplifyRequested);
     connect(copy, &QPushButton::clicked, this, [this, chosen] { emit copyRequested(chosen()); });
