@@ -34,6 +34,7 @@ foreach(source ${suites})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
+set_tests_properties(outside_data_test PROPERTIES SKIP_RETURN_CODE 77)
 
 file(GLOB scripts CONFIGURE_DEPENDS scripts/*_test.py)
 foreach(script ${scripts})

@@ -1,3 +1,4 @@
+#include "app/io/download.h"
 #include "core/sources/built_in_sets.h"
 #include "core/storage/safetensors.h"
 #include "tests/support/file_server.h"
@@ -6,7 +7,9 @@
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
 
+#include <QCryptographicHash>
 #include <QImageReader>
+#include <QSignalSpy>
 
 using namespace vitrine;
 
@@ -166,14 +169,23 @@ private slots:
         VERIFY_CONTAINS(help.out, "label_dropout");
     }
 
-    void mnistIsDownloadedCheckedAndCached()
+    void setIsDownloadedCheckedAndCached()
     {
-        SHARED_FILE(mnist, "mnist");
-        const FileServer server(filesIn(mnist.c_str()));
-        qputenv("VITRINE_MNIST_URL", server.url().toLatin1());
-        QCOMPARE(vitrine("inspect mnist --json").json().at("rows"), 70000);
-        QCOMPARE(vitrine("inspect mnist --json").json().at("rows"), 70000);
+        const auto files = filesIn(writeShapes(path("served")).source.c_str());
+        const FileServer server(files);
+        BuiltInSet set{"shapes", "Shapes", path("cache"), {}, "", server.url().toStdString()};
+        for (const auto& [name, bytes] : files.asKeyValueRange()) {
+            const auto md5 = QCryptographicHash::hash(bytes, QCryptographicHash::Md5);
+            set.downloads.push_back({name.toStdString(), md5.toHex().toStdString()});
+        }
+        for (int time = 0; time < 2; ++time) {
+            const Download download(set);
+            QSignalSpy finished(&download, &Download::finished);
+            QTRY_COMPARE(finished.count(), 1);
+            QCOMPARE(finished[0][0].toString(), "");
+        }
         QCOMPARE(server.requests(), 4);
+        QCOMPARE(vitrine("inspect cache --json").json().at("rows"), 690);
     }
 
     void damagedOrMissingDownloadIsNotKept()
@@ -193,8 +205,7 @@ private slots:
 
     void importedCheckpointSamples()
     {
-        SHARED_FILE(checkpoint, "golden/unet_mnist.pth");
-        write("unet.pth", readFile(checkpoint));
+        write("unet.pth", readFile(fixture("goldens/unet.pth")));
         QCOMPARE(runVitrine(path(""), "import unet.pth --out unet.pth").status, 2);
         QCOMPARE(runVitrine(path(""), "import unet.pth --out u.vitrine --json")
                      .json()

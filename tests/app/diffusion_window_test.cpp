@@ -3,6 +3,7 @@
 #include "widgets/common/plot.h"
 #include "widgets/diffusion/denoise_view.h"
 
+#include "tests/support/tables.h"
 #include "widgets/diffusion/unet_view.h"
 
 #include <QImageReader>
@@ -237,9 +238,8 @@ private slots:
 
     void pyTorchCheckpointOpensAsARun()
     {
-        SHARED_FILE(checkpoint, "golden/unet_mnist.pth");
         Driver ui;
-        ui.drop(checkpoint);
+        ui.drop(fixture("goldens/unet.pth"));
         Driver::waitFor("the run", [&] { return ui.page().document().snapshot() != nullptr; });
         QCOMPARE(ui.snapshot().spec.preset, "diffusion-reference");
         const auto& grid = ui.find<ImageGrid>("Samples");

@@ -1,7 +1,7 @@
 #include "core/catalogue/presets.h"
+#include "core/sources/built_in_sets.h"
 #include "core/storage/safetensors.h"
 #include "tests/support/driver.h"
-#include "tests/support/file_server.h"
 #include "tests/support/program.h"
 #include "tests/support/shapes.h"
 #include "widgets/common/list_table.h"
@@ -218,9 +218,13 @@ private slots:
         ui.choose("Images", "MNIST");
         QTRY_VERIFY(ui.message().contains("Cannot download"));
         QCOMPARE(ui.find<QComboBox>("Images").currentText(), "Fashion-MNIST");
-        SHARED_FILE(mnist, "mnist");
-        const FileServer server(filesIn(mnist.c_str()));
-        qputenv("VITRINE_MNIST_URL", server.url().toLatin1());
+        // Stand-ins for the files, where a download leaves them.
+        const auto mnist = findBuiltInSet("mnist").value();
+        const Path shapes = writeShapes(path("shapes")).source;
+        create_directories(mnist.folder);
+        for (const auto& file : mnist.downloads) {
+            writeFile(mnist.folder / file.name, gzipped(readFile(shapes / Path(file.name).stem())));
+        }
         ui.choose("Images", "MNIST");
         ui.click("Prune a sparse KAN");
         Driver::waitFor("the run", [&] { return ui.workspace().currentRun() != nullptr; });

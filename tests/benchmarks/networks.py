@@ -1,4 +1,4 @@
-"""Vitrine's networks in plain PyTorch, for timing."""
+"""Vitrine's networks in plain PyTorch, for timing and for the goldens."""
 
 import math
 

@@ -1,12 +1,11 @@
 """Runs Operon (pyoperon), a peer in symbolic regression.
 
 operon.py compare TABLES                 both programs on real tables, at equal time and size
-operon.py recover SCRIPT [ARGUMENTS]     the recovery script, with Operon in Vitrine's place
+operon.py recover EQUATIONS [ARGUMENTS]  recovery.py, with Operon in Vitrine's place
 """
 
 import argparse
 import ast
-import importlib
 import sys
 import tempfile
 from pathlib import Path
@@ -16,6 +15,7 @@ import pandas as pd
 import sympy
 from pyoperon.sklearn import SymbolicRegressor
 
+import recovery
 from command import call
 from tables import TABLES
 
@@ -102,11 +102,9 @@ def main() -> None:
     if options.job == "compare":
         compare(options.path, options.vitrine, options.seconds)
         return
-    sys.path.append(str(options.path.parent))
-    script = importlib.import_module(options.path.stem)
-    script.discover = discover
-    sys.argv[1:] = [*rest, "--seconds", str(options.seconds)]
-    script.main()
+    recovery.discover = discover
+    sys.argv[1:] = [str(options.path), *rest, "--seconds", str(options.seconds)]
+    recovery.main()
 
 
 if __name__ == "__main__":

@@ -21,20 +21,6 @@ private:
         return runVitrine(path(""), "align --json " + arguments).json();
     }
 
-    /// The repeats have five 1-based columns: three objects, the odd one's place, and a rater.
-    void writeRepeats(const Path& source) const
-    {
-        Triplets triplets;
-        std::ifstream file(source);
-        int odd = 0;
-        int rater = 0;
-        for (Triplet t; file >> t[0] >> t[1] >> t[2] >> odd >> rater;) {
-            std::swap(t.at(odd - 1), t[2]);
-            triplets.push_back({t[0] - 1, t[1] - 1, t[2] - 1});
-        }
-        write("repeats.txt", tripletsText(triplets));
-    }
-
 private slots:
     void fusedSimilaritiesMatchThePlainOnes()
     {
@@ -195,22 +181,6 @@ private slots:
         run.step();
         run.apply(Reset());
         QCOMPARE(run.spec().data.source, path("moved.txt").string());
-    }
-
-    void thingsFiguresHold()
-    {
-        SHARED_FILE(things, "things");
-        writeRepeats(things / "vice_test_triplets.csv");
-        const auto quoted = [&](const char* name) {
-            return '"' + asQString((things / name).string()) + '"';
-        };
-        const auto spose = align("--triplets repeats.txt --measure --features " +
-                                 quoted("spose_embedding_49d_sorted.txt"));
-        VERIFY_AT_MOST(std::abs(spose["test_accuracy"].get<double>() - 0.6299), 6e-5);
-        VERIFY_AT_MOST(std::abs(spose["ceiling"].get<double>() - 0.6722), 6e-5);
-        const auto learnt = align("--test repeats.txt --out r.vitrine --triplets " +
-                                  quoted("behavior_triplets_test10.txt"));
-        VERIFY_AT_MOST(0.6, learnt["test_accuracy"].get<double>());
     }
 
     void fineTuningRaisesAgreementAndKeepsAccuracy()

@@ -6,6 +6,7 @@
 #include "core/storage/safetensors.h"
 #include "tests/support/checkpoints.h"
 #include "tests/support/program.h"
+#include "tests/support/tables.h"
 
 using namespace vitrine;
 
@@ -28,16 +29,16 @@ class AttentionTest : public Suite {
     }
 
 private slots:
-    void bothPathsMatchTheGoldenOutput()
+    void bothPathsMatchLabml()
     {
-        SHARED_FILE(weights, "golden/spatial_transformer.safetensors");
-        SHARED_FILE(inputs, "golden/spatial_transformer_io.safetensors");
+        const auto weights = fixture("goldens/spatial_transformer.safetensors");
+        const auto inputs = fixture("goldens/spatial_transformer_io.safetensors");
         const auto expected = toTensor(SafetensorsFile(inputs).read("out"));
         for (const auto maps : {BlockRequest::Maps::None, BlockRequest::Maps::AsTensors}) {
             const auto result = runBlock({weights, "input_blocks.1.1", 4, 32, inputs, maps});
             VERIFY_AT_MOST(
                 (toTensor(result.tensors.at("out")) - expected).abs().max().item<double>(), 1e-4);
-            QCOMPARE(result.tensors.size(), maps == BlockRequest::Maps::None ? 1U : 5U);
+            QCOMPARE(result.tensors.size(), maps == BlockRequest::Maps::None ? 1U : 3U);
         }
     }
 

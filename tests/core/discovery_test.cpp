@@ -110,18 +110,12 @@ private slots:
         }
     }
 
-    void keplersLawIsFoundInRealTables()
+    void keplersLawIsFoundFromEightPlanets()
     {
-        SHARED_FILE(tables, "tables");
-        const auto solar =
-            searched({"kan", dataAt(tables / "KEPLER_solar_system.dat"), {{"target", "p"}}}, 60);
-        QCOMPARE(bestOf(solar, 2), "0.36*d^(3/2)");
-        const auto others =
-            searched({"kan",
-                      dataAt(tables / "open_exoplanet_catalogue.txt"),
-                      {{"target", "period"}, {"inputs", "semimajoraxis; hoststar_mass"}}},
-                     40);
-        VERIFY_CONTAINS(bestOf(others, 2), "*semimajoraxis^(3/2)/sqrt(hoststar_mass)");
+        const auto planets = write(
+            "planets.csv", "au,years\n0.387,0.241\n0.723,0.615\n1,1\n1.524,1.881\n5.203,11.86\n"
+                           "9.537,29.46\n19.19,84.01\n30.07,164.8\n");
+        VERIFY_CONTAINS(bestOf(searched({"kan", dataAt(planets)}, 60), 2), "au^(3/2)");
     }
 
     void sameSeedGivesTheSameCandidates()

@@ -8,23 +8,37 @@
 #include "core/storage/pickle.h"
 #include "core/storage/safetensors.h"
 #include "tests/support/shapes.h"
+#include "tests/support/tables.h"
 
 using namespace vitrine;
+
+namespace {
+
+/// The weights that tests/fixtures/make_goldens.py gives PyTorch.
+Tensor scrambled(const std::string& name, at::IntArrayRef shape)
+{
+    constexpr std::int64_t prime = 65521;
+    const auto count = c10::multiply_integers(shape);
+    const auto place = at::arange(count, at::kLong) + checksum(name) % prime;
+    const auto even = (place * place % prime).to(at::kDouble).view(shape) * 2 / prime - 1;
+    const double scale = std::sqrt(3.0 * shape[0] / count);
+    return (name.ends_with("running_var") ? 1 + even / 2 : even * scale).to(at::kFloat);
+}
+
+} // namespace
 
 class ReferenceUnetTest : public Suite {
     Q_OBJECT
 private slots:
     void matchesPyTorchInOutputsGradientsAndSteps()
     {
-        SHARED_FILE(golden, "golden");
-        const auto saved = TorchFile(golden / "unet_mnist.pth").readAll();
-        const auto io = SafetensorsFile(golden / "unet_io.safetensors").readAll();
+        const auto io = SafetensorsFile(fixture("goldens/unet_io.safetensors")).readAll();
         const auto tensor = [&](const std::string& name) { return toTensor(io.at(name)); };
         const auto image = [&](const char* name) { return tensor(name).permute({0, 2, 3, 1}); };
         const auto settings = catalogue().find("diffusion-reference", DataKind::Images).settings();
-        Weights weights(&saved, randomFor(0, Stream::Weights), at::kFloat);
-        const auto unet =
-            makeReferenceUnet(weights, settings, {{1, 28, 28}, std::vector<std::string>(10)});
+        Weights weights(scrambled, at::kFloat);
+        const auto unet = makeReferenceUnet(UnetOptions(settings), weights,
+                                            {{1, 12, 12}, std::vector<std::string>(10)});
 
         DenoiserInput input{image("xt"), tensor("t"), tensor("label")};
         VERIFY_AT_MOST(relativeError(unet->forward(input), image("predicted_noise")), 1e-4);
@@ -59,7 +73,7 @@ private slots:
 
     void importedCheckpointSavesAndReopens()
     {
-        SHARED_FILE(checkpoint, "golden/unet_mnist.pth");
+        const auto checkpoint = fixture("goldens/unet.pth");
         const auto run = importCheckpoint(catalogue(), checkpoint).run;
         QCOMPARE(run->record().step, 643);
         run->save(path("run.vitrine"), Contents::WeightsOnly);
@@ -70,7 +84,7 @@ private slots:
         for (const auto& [name, array] : arrays) {
             QVERIFY2(array == original.at(name), name.c_str());
         }
-        const auto cut = write("cut.pth", readFile(checkpoint).substr(0, 1 << 20));
+        const auto cut = write("cut.pth", readFile(checkpoint).substr(0, 20'000));
         VERIFY_CONTAINS(errorOf([&] { importCheckpoint(catalogue(), cut); }), "cut short");
     }
 

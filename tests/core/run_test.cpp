@@ -76,10 +76,9 @@ private slots:
 
     void strongPenaltyDoesNotCollapseTheModel()
     {
-        SHARED_FILE(mnist, "mnist");
-        Run run(catalogue(), {"conv-kan", dataAt(mnist), {{"lambda", "0.005"}}});
+        Run run(catalogue(), {"conv-kan", {"fashion-mnist"}, {{"lambda", "0.005"}}});
         run.apply(Train());
-        VERIFY_AT_MOST(0.95, run.record().scores.at("test_accuracy"));
+        VERIFY_AT_MOST(0.8, run.record().scores.at("test_accuracy"));
     }
 
     void eachPenaltyChangesTheResult()
@@ -338,7 +337,7 @@ private slots:
         VERIFY_CONTAINS(errorFor(good.substr(0, good.size() - 1)), "truncated");
         VERIFY_CONTAINS(errorFor(encodeSafetensors({})), "not a Vitrine run");
         auto newer = good;
-        newer[newer.find(R"("format_version":"1")") + 18] = '2';
+        ++newer[newer.find(R"("format_version":")") + 18];
         VERIFY_CONTAINS(errorFor(newer), "newer");
         auto random = randomFor(1, Stream::Data);
         for (int trial = 0; trial < 200; ++trial) {

@@ -2,6 +2,7 @@
 
 #include "core/kan_model/spline_layer.h"
 #include "core/storage/safetensors.h"
+#include "tests/support/tables.h"
 
 using namespace vitrine;
 
@@ -61,8 +62,7 @@ private slots:
         QFETCH(QString, knots);
         QFETCH(bool, fused);
         QFETCH(bool, precise);
-        SHARED_FILE(file, "golden/kan_layer.safetensors");
-        SafetensorsFile golden(file);
+        SafetensorsFile golden(fixture("goldens/kan_layer.safetensors"));
         const auto get = [&](const char* name) {
             return toTensor(golden.read(knots.toStdString() + name))
                 .to(precise ? at::kDouble : at::kFloat);
@@ -74,21 +74,20 @@ private slots:
         onEverySimdTarget([&] {
             const auto x = leaf(get("x"));
             const SplineTensors layer{{},
-                                      get("grid")[0],
-                                      leaf(get("coef").permute({1, 2, 0})),
-                                      leaf(get("scale_base").t()),
-                                      leaf(get("scale_sp").t()),
-                                      at::ones_like(get("scale_sp").t())};
+                                      get("grid"),
+                                      leaf(get("coef").mT()),
+                                      leaf(get("scale_base")),
+                                      leaf(get("scale_sp")),
+                                      at::ones_like(get("scale_sp"))};
             const auto [y, magnitude] = (fused ? splineLayer : plainSplineLayer)(x, layer, true);
             (y * get("grad_y")).sum().backward();
             VERIFY_AT_MOST(relativeError(y, get("y")), tolerance);
             VERIFY_AT_MOST(relativeError(magnitude, get("edges").abs().mean(0).t()), tolerance);
             VERIFY_AT_MOST(relativeError(x.grad(), get("grad_x")), tolerance);
-            VERIFY_AT_MOST(relativeError(layer.coef.grad().permute({2, 0, 1}), get("grad_coef")),
+            VERIFY_AT_MOST(relativeError(layer.coef.grad().mT(), get("grad_coef")), tolerance);
+            VERIFY_AT_MOST(relativeError(layer.baseScale.grad(), get("grad_scale_base")),
                            tolerance);
-            VERIFY_AT_MOST(relativeError(layer.baseScale.grad().t(), get("grad_scale_base")),
-                           tolerance);
-            VERIFY_AT_MOST(relativeError(layer.splineScale.grad().t(), get("grad_scale_sp")),
+            VERIFY_AT_MOST(relativeError(layer.splineScale.grad(), get("grad_scale_sp")),
                            tolerance);
         });
     }

@@ -136,15 +136,42 @@ private slots:
         QCOMPARE(read("path;n\n//srv;1\n% cover;2\n# remark\nlocal;3\n").rows(), 3);
     }
 
-    void referenceFilesReadWithNoOptions()
+    void filesInNistsLayoutReadWithNoOptions()
     {
-        SHARED_FILE(folder, "nist");
-        for (const auto& [name, rows] : {std::pair("Misra1a.dat", 14), {"Thurber.dat", 37}}) {
-            const auto data = load(readFile(folder / name));
-            QCOMPARE(data->table().rows(), rows);
-            QCOMPARE(data->table().names(), (Texts{"y", "x"}));
-            QCOMPARE(namesOf(data->encoding().targets), Texts{"y"});
-        }
+        const std::string preamble = R"(A reference data set
+Dataset Name:  Springs           (Springs.dat)
+
+File Format:   ASCII
+               Starting Values   (lines 21 to 22)
+               Data              (lines 28 to 41)
+
+Data:          1 Response Variable  (y = stretch)
+               1 Predictor Variable (x = load)
+               14 Observations
+
+Model:         2 Parameters (b1 and b2)
+
+               y = b1 + b2*x  +  e
+
+          Starting values                  Certified Values
+
+        Start 1     Start 2           Parameter     Standard Deviation
+  b1 =   10          3             1.2500000000E+00  2.0000000000E-02
+  b2 =    0.1        0.5           3.0000000000E-01  7.0000000000E-04
+
+Residual Sum of Squares:                    1.0000000000E-01
+Degrees of Freedom:                                12
+
+
+Data:   y               x
+)";
+        const auto data =
+            load(preamble + lines(14, [](int i) {
+                     return fmt::format("{:11.2f}E0 {:9.1f}E0", 1.25 + 2.31 * i * i, 7.7 * i * i);
+                 }));
+        QCOMPARE(data->table().rows(), 14);
+        QCOMPARE(data->table().names(), (Texts{"y", "x"}));
+        QCOMPARE(namesOf(data->encoding().targets), Texts{"y"});
     }
 };
 

@@ -117,44 +117,31 @@ private slots:
         QCOMPARE(other("points.csv", "day;x\n01/02/1970;2.5\n").columns[1].values[0], 2.5);
     }
 
-    void realTablesReadWithNoOptions()
+    void quotedCellsReadCellForCell_data()
     {
-        SHARED_FILE(folder, "tables");
-        for (const auto& [name, rows, columns, missing] :
-             {std::tuple("Concrete_Data.csv", 1030, 9, 0),
-              {"Concrete_Data.xls", 1030, 9, 0},
-              {"airfoil_self_noise.dat", 1503, 6, 0},
-              {"winequality-red.csv", 1599, 12, 0},
-              {"auto-mpg.csv", 398, 9, 6},
-              {"penguins.csv", 344, 8, 2},
-              {"ENB2012_data.xlsx", 768, 10, 0},
-              {"open_exoplanet_catalogue.txt", 5414, 25, 1248},
-              {"KEPLER_solar_system.dat", 8, 4, 0}}) {
-            const auto table = readTable(folder / name);
-            QCOMPARE(std::tuple(table.rows(), table.columns.size(), table.columns[3].missing()),
-                     std::tuple(rows, std::size_t(columns), missing));
-        }
+        QTest::addColumn<QString>("written");
+        QTest::addColumn<QString>("cell");
+        QTest::newRow("comma") << R"("Leeds, UK")" << "Leeds, UK";
+        QTest::newRow("quotes") << R"("a ""big"" one")" << R"(a "big" one)";
+        QTest::newRow("JSON") << R"("{""at"": [1.5, 2]}")" << R"({"at": [1.5, 2]})";
+        QTest::newRow("line feed") << "\"two\nlines\"" << "two\nlines";
+        QTest::newRow("both line ends") << "\"two\r\nlines\"" << "two\r\nlines";
+        QTest::newRow("quotes and lines") << "\"so \n\"\"so\"\" \nso\"" << "so \n\"so\" \nso";
+        QTest::newRow("UTF-8") << "ŋ" << "ŋ";
     }
 
-    void csvSpectrumReadsCellForCell()
+    void quotedCellsReadCellForCell()
     {
-        SHARED_FILE(folder, "csv-spectrum");
-        for (const auto& entry : std::filesystem::directory_iterator(folder / "csvs")) {
-            const auto expected =
-                Json::parse(readFile((folder / "json" / entry.path().stem()).concat(".json")));
-            const auto table = readTable(entry.path());
-            QCOMPARE(table.rows(), std::ssize(expected));
-            QCOMPARE(table.columns.size(), expected[0].size());
-            for (const auto& column : table.columns) {
-                for (int r = 0; r < table.rows(); ++r) {
-                    const std::string cell = expected[r].at(column.name);
-                    const double value = column.values[r];
-                    QVERIFY2(std::isnan(value)    ? cell.empty()
-                             : column.hasLabels() ? column.labels.at(std::lround(value)) == cell
-                                                  : std::stod(cell) == value,
-                             entry.path().c_str());
-                }
-            }
+        QFETCH(QString, written);
+        QFETCH(QString, cell);
+        for (const char* end : {"\n", "\r\n"}) {
+            const auto table =
+                read(fmt::format(R"(a,b,c{0}1,{1},""{0}2,plain,3{0})", end, written.toStdString()));
+            QCOMPARE(table.names(), (Texts{"a", "b", "c"}));
+            QCOMPARE(table.columns[0].values, (std::vector{1.0, 2.0}));
+            const auto& quoted = table.columns[1];
+            QCOMPARE(quoted.labels.at(std::lround(quoted.values[0])), cell.toStdString());
+            QCOMPARE(table.columns[2].present(), std::vector{3.0});
         }
     }
 

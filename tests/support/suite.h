@@ -23,12 +23,6 @@
             qPrintable(QString(#value " is %1, over %2").arg(verifiedValue).arg(verifiedLimit)));  \
     } while (false)
 
-/// The path of a file in the shared data beside the checkout; skips the test if it is absent.
-#define SHARED_FILE(variable, name)                                                                \
-    const auto variable = vitrine::Path(VITRINE_SOURCE_DIR) / "../shared/data" / (name);           \
-    if (!exists(variable))                                                                         \
-    QSKIP("This needs the shared data beside the checkout.")
-
 #define VITRINE_TEST_MAIN(Class)                                                                   \
     int main(int argc, char** argv)                                                                \
     {                                                                                              \
