@@ -1,7 +1,8 @@
 #include "app/window/run_backend.h"
 
-#include "app/window/background.h"
 #include "core/kan/kan_model.h"
+
+#include <QScopeGuard>
 
 namespace vitrine {
 namespace {
@@ -17,20 +18,18 @@ double threadSeconds()
 
 void RunDocument::Backend::open(const Opener& opener, const Path& file)
 {
-    attempt([&] {
-        if (!file.empty()) {
-            noteFile(file);
-        }
-        m_run = opener();
-    });
+    if (!file.empty()) {
+        noteFile(file);
+    }
+    m_run = opener();
     publish();
-    tell([](RunDocument& document) { --document.m_pending; });
 }
 
-void RunDocument::Backend::serve(const Task& task, const QPointer<QObject>& context,
-                                 const std::function<void(const QString&)>& otherwise,
-                                 const std::stop_token& stop)
+Reply RunDocument::Backend::serve(const Task& task, const std::stop_token& stop)
 {
+    if (!m_run) {
+        return {};
+    }
     Stopwatch sinceReport;
     bool reported = false;
     const auto listener = [&](std::string_view name, double fraction) {
@@ -42,31 +41,15 @@ void RunDocument::Backend::serve(const Task& task, const QPointer<QObject>& cont
             });
         }
     };
-    Reply reply;
-    if (m_run) {
-        const auto revision = m_run->revision();
-        try {
-            reply = task(*m_run, {listener, stop});
-        } catch (const std::exception& exception) {
-            if (otherwise) {
-                reply = std::bind_front(otherwise, QString(asError(exception).what()));
-            } else {
-                report(exception);
-            }
-        }
+    const auto atEnd = qScopeGuard([&, revision = m_run->revision()] {
         if (m_run->revision() != revision) {
             publish();
         }
-    }
-    tell([context, reported, reply = std::move(reply)](RunDocument& document) {
-        --document.m_pending;
         if (reported) {
-            emit document.progressEnded();
-        }
-        if (context && reply) {
-            reply();
+            tell([](RunDocument& document) { emit document.progressEnded(); });
         }
     });
+    return task(*m_run, {listener, stop});
 }
 
 void RunDocument::Backend::close()
@@ -84,7 +67,11 @@ void RunDocument::Backend::enqueue(const std::stop_token& pause)
 bool RunDocument::Backend::step()
 {
     bool more = false;
-    attempt([&] { more = m_run->step(m_mustStop); });
+    try {
+        more = m_run->step(m_mustStop);
+    } catch (const std::exception& exception) {
+        tell([error = asError(exception)](RunDocument& document) { document.report(error); });
+    }
     if (more && (m_sincePublished.seconds() > m_pace || edition() != m_published)) {
         publish();
     }
@@ -120,22 +107,6 @@ void RunDocument::Backend::notePace()
 void RunDocument::Backend::tell(std::function<void(RunDocument&)> message)
 {
     vitrine::tell(m_document, std::move(message));
-}
-
-void RunDocument::Backend::attempt(const std::function<void()>& action)
-{
-    try {
-        action();
-    } catch (const std::exception& exception) {
-        report(exception);
-    }
-}
-
-void RunDocument::Backend::report(const std::exception& exception)
-{
-    if (const auto error = asError(exception); error.cause() != Error::Cause::Cancelled) {
-        tell([text = QString(error.what())](RunDocument& document) { emit document.failed(text); });
-    }
 }
 
 void RunDocument::Backend::publish()

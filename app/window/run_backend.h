@@ -14,8 +14,8 @@ public:
 
     /// `file` is empty for a run that has none yet.
     void open(const Opener& opener, const Path& file);
-    void serve(const Task& task, const QPointer<QObject>& context,
-               const std::function<void(const QString&)>& otherwise, const std::stop_token& stop);
+    /// Whether or not the task throws, the window hears of what it changed.
+    Reply serve(const Task& task, const std::stop_token& stop);
     void close();
 
     bool isQueued() const { return m_place != notQueued; }
@@ -40,8 +40,6 @@ private:
     static constexpr double secondsBetweenReports = 0.1;
 
     void tell(std::function<void(RunDocument&)> message);
-    void attempt(const std::function<void()>& action);
-    void report(const std::exception& exception);
     void publish();
 
     Worker& m_worker;

@@ -39,8 +39,14 @@ RunDocument::RunDocument(Worker& worker, Opener open, QString title, QString pat
     : m_worker(worker), m_backend(std::make_shared<Backend>(worker, this)),
       m_title(std::move(title)), m_path(std::move(path)), m_pending(1)
 {
-    m_worker.post([backend = m_backend, open = std::move(open), file = m_path.toStdString()] {
+    const auto work = [this, backend = m_backend, open = std::move(open),
+                       file = m_path.toStdString()]() -> Reply {
         backend->open(open, file);
+        return [this] { --m_pending; };
+    };
+    inBackground(m_worker, this, work, [this](const Error& error) {
+        --m_pending;
+        report(error);
     });
 }
 
@@ -48,15 +54,38 @@ RunDocument::~RunDocument()
 {
     m_stop.request_stop();
     m_pause.request_stop();
-    m_worker.post([backend = std::move(m_backend)] { backend->close(); });
+    inBackground(m_worker, [backend = std::move(m_backend)] { backend->close(); });
 }
 
 void RunDocument::post(QObject* context, Task task, std::function<void(const QString&)> otherwise)
 {
     ++m_pending;
-    m_worker.post([backend = m_backend, task = std::move(task), guard = QPointer(context),
-                   otherwise = std::move(otherwise),
-                   stop = m_stop.get_token()] { backend->serve(task, guard, otherwise, stop); });
+    const QPointer guard(context);
+    const auto work = [this, guard, backend = m_backend, task = std::move(task),
+                       stop = m_stop.get_token()]() -> Reply {
+        return [this, guard, reply = backend->serve(task, stop)] {
+            --m_pending;
+            if (guard && reply) {
+                reply();
+            }
+        };
+    };
+    const auto failure = [this, guard, otherwise = std::move(otherwise)](const Error& error) {
+        --m_pending;
+        if (!otherwise) {
+            report(error);
+        } else if (guard) {
+            otherwise(error.what());
+        }
+    };
+    inBackground(m_worker, this, work, failure);
+}
+
+void RunDocument::report(const Error& error)
+{
+    if (error.cause() != Error::Cause::Cancelled) {
+        emit failed(error.what());
+    }
 }
 
 void RunDocument::change(std::function<void(Run&)> action)

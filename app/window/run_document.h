@@ -1,10 +1,9 @@
 #pragma once
 
+#include "app/window/background.h"
 #include "core/run/run.h"
-#include "core/run/worker.h"
 
 #include <QObject>
-#include <QPointer>
 
 namespace vitrine {
 
@@ -110,10 +109,11 @@ signals:
 
 private:
     class Backend;
-    using Reply = std::function<void()>;
     using Task = std::function<Reply(Run&, const Progress&)>;
 
     void post(QObject* context, Task task, std::function<void(const QString&)> otherwise = {});
+    /// Emits failed(), unless the work was cancelled.
+    void report(const Error& error);
     void change(std::function<void(Run&)> action);
     void moveInHistory(std::function<void(Run&)> move);
     Task saving(const QString& path, Contents contents, const std::function<void()>& then);
