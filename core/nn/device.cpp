@@ -7,7 +7,6 @@
 #include <ATen/Parallel.h>
 
 #include <malloc.h>
-#include <omp.h>
 
 namespace vitrine {
 namespace {
@@ -37,15 +36,17 @@ void prepareThread(int threads)
 
 PreferredThreads::PreferredThreads(int threads) : m_before(threadCount())
 {
-    // LibTorch and MKL follow OpenMP. at::set_num_threads() would also empty their caches.
-    if (threads > 0 && !countWasGiven) {
-        omp_set_num_threads(threads);
+    // Setting the count empties LibTorch's caches, so it is done only where it differs.
+    if (threads > 0 && threads != m_before && !countWasGiven) {
+        at::set_num_threads(threads);
     }
 }
 
 PreferredThreads::~PreferredThreads()
 {
-    omp_set_num_threads(m_before);
+    if (threadCount() != m_before) {
+        at::set_num_threads(m_before);
+    }
 }
 
 bool isAvailable(Device device)

@@ -16,7 +16,7 @@ namespace {
 /// Another value for each setting that is neither a flag nor a choice.
 const SettingValues otherValues{{"epochs", "2"},
                                 {"steps", "77"},
-                                {"lr", "0.05"},
+                                {"lr", "0.0001"},
                                 {"hidden", "3"},
                                 {"batch", "3"},
                                 {"image_size", "23"},
@@ -52,7 +52,7 @@ const SettingValues otherValues{{"epochs", "2"},
                                 {"dimensions", "3"},
                                 {"classes_weight", "0.1"}};
 
-/// What a setting's help says that it depends on.
+/// What must hold for a setting to have anything to act on.
 const std::map<std::string, SettingValues> needs{
     {"lambda_l1", {{"lambda", "0.1"}}},
     {"lambda_entropy", {{"lambda", "0.1"}}},
@@ -61,6 +61,7 @@ const std::map<std::string, SettingValues> needs{
     {"small_magnitude", {{"lambda", "0.1"}, {"small_factor", "5"}}},
     {"small_factor", {{"lambda", "0.1"}, {"small_magnitude", "0.1"}}},
     {"grid_evenness", {{"grid_update_every", "2"}}},
+    {"tails", {{"grid_range", "-0.01,0.01"}}},
     {"beta_start", {{"schedule", "linear"}}},
     {"beta_end", {{"schedule", "linear"}}},
     {"betas", {{"schedule", "custom"}}},
@@ -69,6 +70,7 @@ const std::map<std::string, SettingValues> needs{
     {"context_tokens", {{"attention", "transformer"}}},
     {"norm_groups", {{"attention", "transformer"}}},
     {"guidance", {{"label_dropout", "0.5"}}},
+    {"clip", {{"prediction", "noise"}}},
     {"variance", {{"sampler", "ddpm"}}}};
 
 /// What a user gets from a run. It holds no setting, and none of the optimiser's state.
@@ -168,7 +170,7 @@ class ImageSettingsTest : public Suite {
             spec.settings["hidden"] = "4";
             return spec;
         }
-        spec.settings.insert({{"image_size", "4"}, {"sample_steps", "3"}});
+        spec.settings.insert({{"image_size", "4"}, {"sample_steps", "3"}, {"clip", "false"}});
         others["image_size"] = "5";
         if (preset.name == "diffusion") {
             // Its last layers start at zero, so it needs long steps for the first to matter.
