@@ -132,12 +132,6 @@ std::vector<std::string> Settings::texts(const std::string& key) const
     return itemsOf(text(key));
 }
 
-int Settings::choiceIndex(const std::string& key) const
-{
-    const auto& choices = spec(key).choices;
-    return static_cast<int>(std::ranges::find(choices, text(key)) - choices.begin());
-}
-
 SettingSpecs joined(std::initializer_list<SettingSpecs> lists)
 {
     SettingSpecs all;

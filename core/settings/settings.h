@@ -54,16 +54,7 @@ public:
     std::vector<std::string> texts(const std::string& key) const;
     bool isAuto(const std::string& key) const { return text(key) == "auto"; }
 
-    /// For an enumeration whose members are in the order of the setting's choices.
-    template <class Enum>
-    Enum choice(const std::string& key) const
-    {
-        return static_cast<Enum>(choiceIndex(key));
-    }
-
 private:
-    int choiceIndex(const std::string& key) const;
-
     const SettingSpecs* m_specs;
     SettingValues m_values;
 };
