@@ -36,7 +36,7 @@ struct LayoutHints {
     /// The lines above this one are of no interest.
     int fromLine() const
     {
-        return headerLine > 0 ? *headerLine : headerLine ? firstLine.value_or(1) : 1;
+        return headerLine == 0 ? firstLine.value_or(1) : headerLine.value_or(1);
     }
 };
 
