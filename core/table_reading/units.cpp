@@ -42,7 +42,7 @@ bool isUnit(std::string_view cell)
     std::string text(cell);
     for (const std::string_view sign : {"²", "³", "⁻", "¹", "·"}) {
         for (auto place = text.find(sign); place != text.npos; place = text.find(sign)) {
-            text.replace(place, sign.size(), " ");
+            std::fill_n(text.begin() + place, sign.size(), ' ');
         }
     }
     std::ranges::replace_if(
