@@ -9,6 +9,11 @@
 #include <malloc.h>
 
 namespace vitrine {
+namespace {
+
+thread_local bool countWasGiven = false;
+
+} // namespace
 
 void prepareThread(int threads)
 {
@@ -21,11 +26,27 @@ void prepareThread(int threads)
     installTensorPool();
 
     at::init_num_threads();
-    if (threads > 0) {
+    countWasGiven = threads > 0;
+    if (countWasGiven) {
         at::set_num_threads(threads);
     }
     // Denormals slow convolution many times over, and flushing them is a per-thread mode.
     parallelFor(threadCount(), 1, [](auto, auto) { at::Context::setFlushDenormal(true); });
+}
+
+PreferredThreads::PreferredThreads(int threads) : m_before(threadCount())
+{
+    // Setting the count empties LibTorch's caches, so it is done only where it differs.
+    if (threads > 0 && threads != m_before && !countWasGiven) {
+        at::set_num_threads(threads);
+    }
+}
+
+PreferredThreads::~PreferredThreads()
+{
+    if (threadCount() != m_before) {
+        at::set_num_threads(m_before);
+    }
 }
 
 bool isAvailable(Device device)

@@ -3,6 +3,8 @@
 #include "core/base/indices.h"
 #include "core/numeric/statistics.h"
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
 
 namespace vitrine {

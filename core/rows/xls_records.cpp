@@ -133,7 +133,8 @@ std::string XlsRecords::text(std::size_t length)
         return utf8;
     }
     if (!isBiff8) {
-        const icu::UnicodeString decoded(take(length).data(), static_cast<int>(length),
+        const auto bytes = take(length);
+        const icu::UnicodeString decoded(bytes.data(), static_cast<int>(bytes.size()),
                                          encodingOf(codePage).c_str());
         if (decoded.isBogus() != 0) {
             throw Error("{} has text in the unknown code page {}. Save it as xlsx or CSV.",

@@ -28,7 +28,8 @@ public:
     T read()
     {
         T value{};
-        std::memcpy(&value, take(sizeof(T)).data(), sizeof(T));
+        const auto bytes = take(sizeof(T));
+        std::memcpy(&value, bytes.data(), bytes.size());
         return value;
     }
 

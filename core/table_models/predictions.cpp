@@ -16,6 +16,7 @@ std::string headerOf(const Encoding& encoding, bool hasIntervals,
                      const std::vector<const Column*>& kept)
 {
     std::vector<std::string> names;
+    names.reserve(encoding.targets.size());
     for (const auto& target : encoding.targets) {
         names.push_back(encoding.targets.size() > 1 ? "prediction_" + target.name() : "prediction");
     }

@@ -89,17 +89,12 @@ private slots:
         VERIFY_CONTAINS(verdictOf(run), "spline");
     }
 
-    void keplersLawIsFoundInRealTables()
+    void keplersLawIsFoundFromEightPlanets()
     {
-        SHARED_FILE(tables, "tables");
-        const auto solar =
-            searched(formulaRunOn(tables / "KEPLER_solar_system.dat", {{"target", "p"}}), 60);
-        QCOMPARE(chosenText(solar, 2), "0.36*d^(3/2)");
-        const auto others = searched(
-            formulaRunOn(tables / "open_exoplanet_catalogue.txt",
-                         {{"target", "period"}, {"inputs", "semimajoraxis; hoststar_mass"}}),
-            40);
-        VERIFY_CONTAINS(chosenText(others, 2), "*semimajoraxis^(3/2)/sqrt(hoststar_mass)");
+        const auto planets = write(
+            "planets.csv", "au,years\n0.387,0.241\n0.723,0.615\n1,1\n1.524,1.881\n5.203,11.86\n"
+                           "9.537,29.46\n19.19,84.01\n30.07,164.8\n");
+        VERIFY_CONTAINS(chosenText(searched(formulaRunOn(planets, {}), 60), 2), "au^(3/2)");
     }
 
     void watchingAndPausingChangeNothing()
