@@ -128,18 +128,20 @@ std::string withValueAtZero(const Expression& formula, const Encoding& encoding,
         (!levels.empty() && owners[levels.front()] != owners[levels.back()])) {
         return text;
     }
+    const std::string undefined = "NA()";
     const auto valueWith = [&](int one) {
         std::vector<double> row(owners.size());
         row[one] = one == numbers[0] ? 0 : 1;
         const double value = evaluate(formula, row.data()).value;
-        return std::isfinite(value) ? upperCase(fmt::to_string(value)) : "NA()";
+        return std::isfinite(value) ? upperCase(fmt::to_string(value)) : undefined;
     };
     // The first of two levels has no indicator.
     auto atZero = valueWith(numbers[0]);
     for (const int level : levels) {
         atZero = fmt::format("IF({}=1,{},{})", variables[level], valueWith(level), atZero);
     }
-    return fmt::format("IF({}=0,{},{})", variables[numbers[0]], atZero, text);
+    return atZero == undefined ? text
+                               : fmt::format("IF({}=0,{},{})", variables[numbers[0]], atZero, text);
 }
 
 } // namespace

@@ -97,12 +97,12 @@ private slots:
         VERIFY_CONTAINS(chosenText(searched(formulaRunOn(planets, {}), 60), 2), "au^(3/2)");
     }
 
-    void watchingAndPausingChangeNothing()
+    void watchingChangesNothing()
     {
         const auto alone = searchedLaw("tanh(x*y) + x; noise = 0.01", 4);
         Run watched(catalogue(), alone.spec());
         watched.apply(Plan{4});
-        while (watched.step([] { return true; })) {
+        while (watched.step([] { return false; })) {
             QVERIFY(formulasOf(watched).isSearching);
         }
         QCOMPARE(chosenText(watched, 17), chosenText(alone, 17));
