@@ -131,7 +131,7 @@ void RunPage::resetLayout()
     if (m_columns != nullptr) {
         const int unit = em(this);
         const bool plotted = m_plots != nullptr;
-        m_columns->setSizes({(plotted ? 17 : 19) * unit, 30 * unit, (plotted ? 22 : 26) * unit});
+        m_columns->setSizes({(plotted ? 17 : 19) * unit, 30 * unit, (plotted ? 22 : 28) * unit});
         m_centre->setSizes({20 * unit, (plotted ? 12 : 9) * unit});
     }
 }

@@ -91,7 +91,7 @@ void Plot::stopFollowing()
 void Plot::redraw()
 {
     PlotLook look{theme(), font(),           em(this) / (isPresenting() ? 11.0 : 15.0),
-                  size(),  m_content.formal, m_content.formal ? 4 * em(this) : 0};
+                  size(),  m_content.formal, m_content.formal ? 5 * em(this) : 0};
     look.font.setPointSizeF((look.formal ? 1 : 0.9) * font().pointSizeF());
     PlotDrawing(*m_plot, m_content, look).draw(m_following);
     m_plot->replot(QCustomPlot::rpQueuedReplot);

@@ -21,7 +21,7 @@ public:
 protected:
     void drawLegendIcon(QCPPainter* painter, const QRectF& rect) const override
     {
-        painter->fillRect(rect, brush());
+        painter->fillRect(rect.adjusted(0, rect.height() / 6, 0, -rect.height() / 6), brush());
     }
 };
 
@@ -250,7 +250,7 @@ void PlotDrawing::placeLegend()
     legend->setBorderPen(Qt::NoPen);
     legend->setTextColor(m_look.colours.text);
     legend->setFont(m_look.font);
-    legend->setIconSize(line, 2 * line / 3);
+    legend->setIconSize(line, line);
     legend->setIconTextPadding(line / 3);
     legend->setRowSpacing(0);
     legend->setColumnSpacing(line);
@@ -349,7 +349,13 @@ void PlotDrawing::fitAxes()
         if (const auto [low, high] = m_content.yLimits; !isX) {
             axis->setRange(std::max(low, axis->range().lower), std::min(high, axis->range().upper));
         }
-        axis->scaleRange(!isX ? 1.1 : m_look.formal ? 1.06 : 1.03);
+        const auto range = axis->range();
+        axis->scaleRange(!isX            ? 1.1
+                         : m_look.formal ? 1.06
+                                         : 1.03,
+                         axis->scaleType() == QCPAxis::stLogarithmic
+                             ? std::sqrt(range.lower) * std::sqrt(range.upper)
+                             : range.center());
         if (const auto levels = (isX ? m_content.xLevels : m_content.yLevels).size(); levels > 0) {
             axis->setRange(-0.5, static_cast<double>(levels) - 0.5);
         }

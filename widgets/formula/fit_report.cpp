@@ -62,7 +62,6 @@ void fill(ListTable& table, const QList<QStringList>& rows)
     table.setRows(rows);
     table.setVisible(!rows.isEmpty());
     table.header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    table.header()->setStretchLastSection(true);
     table.setFixedHeight(table.header()->sizeHint().height() + 2 * table.frameWidth() +
                          static_cast<int>(rows.size()) * std::max(0, table.sizeHintForRow(0)) +
                          table.horizontalScrollBar()->sizeHint().height());

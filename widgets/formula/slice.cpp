@@ -271,7 +271,7 @@ PlotContent Slice::residuals() const
     }
     PlotContent content{
         .xLabel = axisLabel(m_data.variables[m_variable], m_formulas.units[m_variable]),
-        .yLabel = relative ? "Relative residual" : axisLabel("Residual", m_formulas.targetUnit),
+        .yLabel = relative ? "Relative\nresidual" : axisLabel("Residual", m_formulas.targetUnit),
         .series = seriesOf(rows, m_groups, !m_category ? PlotSeries::grey : 0),
         .logX = m_options.logX,
         .formal = true};
