@@ -15,10 +15,9 @@ constexpr int laterRows = 400;
 const SearchData& checked(const SearchData& data)
 {
     if (data.all.rows() < 3) {
-        throw Error(
-            "Only {} a value for every input and for {}, which is too few to find a formula.",
-            data.all.rows() == 1 ? "1 row has" : fmt::format("{} rows have", data.all.rows()),
-            data.all.target);
+        constexpr std::array rows{"No row has", "Only 1 row has", "Only 2 rows have"};
+        throw Error("{} a value for every input and for {}, and finding a formula takes 3.",
+                    rows.at(data.all.rows()), data.all.target);
     }
     return data;
 }

@@ -157,7 +157,7 @@ private slots:
     {
         VERIFY_CONTAINS(
             errorOf([] { searched(formulaRunOn(fixture("curves/no_complete_row.csv"))); }),
-            "0 rows have a value for every input");
+            "No row has a value for every input");
     }
 
     void stepIsFound()
