@@ -60,13 +60,22 @@ Candidate completed(const Finalist& finalist, const SearchData& data, const Rank
     return candidate;
 }
 
-/// If even the best curve leaves a pattern, none is the law, and parts could be added without end.
-/// Then a short approximation serves better than a long one.
+/// In nats: the rows cannot tell two formulas apart whose lengths differ by less.
+constexpr double closeCall = 3;
+
+/// A law must be told apart from a constant. If even the best curve leaves a pattern, none is the
+/// law, and parts could be added without end. Then a short approximation serves better than a long
+/// one.
 const Finalist* recommendedOf(const Shortlist& shortlist, const Ranking& ranking)
 {
     constexpr double asGoodAsExact = 1e-6;
     const auto& rows = ranking.data();
     const auto& best = shortlist.best();
+    if (const auto* smallest = shortlist.front().front();
+        smallest->formula.outline.variables().empty() && best.typed < 0 &&
+        smallest->length < best.length + closeCall) {
+        return smallest;
+    }
     if (rows.x.columns > 1 || best.loss < asGoodAsExact || best.typed >= 0 ||
         areNoise(ranking.residuals(rows, evaluate(best.formula.expression(), rows.x)), rows)) {
         return &best;
@@ -82,7 +91,6 @@ const Finalist* recommendedOf(const Shortlist& shortlist, const Ranking& ranking
 std::optional<std::pair<const Finalist*, Rival>> rivalOf(const Shortlist& shortlist,
                                                          const Ranking& ranking)
 {
-    constexpr double closeCall = 3;
     constexpr double noises = 3;
     const auto ranked = shortlist.ranked();
     const auto& leader = *ranked.front();

@@ -1,9 +1,12 @@
 #include "core/search/simplifying.h"
 
+#include "core/formula/tidy.h"
 #include "core/search/form_fit.h"
 #include "core/search/plausible_numbers.h"
 
 #include <fmt/format.h>
+
+#include <numbers>
 
 namespace vitrine {
 namespace {
@@ -23,6 +26,25 @@ bool isExponent(const Expression& node, int k)
                                [&](const auto& operand) { return isExponent(operand, k); });
 }
 
+bool isPhase(const Expression& node, int k)
+{
+    const auto isIt = [&](const Expression& term) {
+        return term.is(Kind::Constant) && term.index == k;
+    };
+    return ((node.is(Builtin::Sin) || node.is(Builtin::Cos)) && node.operands[0].is(Kind::Sum) &&
+            std::ranges::any_of(node.operands[0].operands, isIt)) ||
+           std::ranges::any_of(node.operands,
+                               [&](const auto& operand) { return isPhase(operand, k); });
+}
+
+/// cos(π/2 - u) is sin(u).
+Expression withoutQuarterTurns(const Expression& outline)
+{
+    return transformed(outline, [](const Expression& node) {
+        return node.is(Builtin::Sin) || node.is(Builtin::Cos) ? normalised(node) : node;
+    });
+}
+
 bool hasOnlyFiniteNumbers(const Expression& node)
 {
     return std::isfinite(node.value) && std::ranges::all_of(node.operands, hasOnlyFiniteNumbers);
@@ -32,11 +54,16 @@ std::vector<double> valuesToTry(const Fit& fit, int k, double loss)
 {
     constexpr double clearlyNotZero = 7;
     const double value = fit.formula.constants[k].value;
+    // Few rows pin the noise poorly, so their errors are widened as Student's t is at three sigma.
+    const double widening = studentQuantile(0.9973, std::max(4, fit.degreesOfFreedom())) / 3;
     const double error = isExact(loss) ? 1e-9 * std::abs(value) : fit.standardError(k);
-    auto values = isExponent(fit.formula.outline, k) ? plausibleExponents(value, error)
+    if (constexpr double quarter = std::numbers::pi / 2;
+        fit.formula.name.empty() && isPhase(fit.formula.outline, k)) {
+        return {quarter * std::round(value / quarter)};
+    }
+    auto values = isExponent(fit.formula.outline, k) ? plausibleExponents(value, widening * error)
                   : isExact(loss)                    ? plausibleCoefficients(value, error)
                                                      : std::vector<double>();
-    // Few rows widen the reach, since they pin the noise poorly.
     if (isExact(loss) || fit.degreesOfFreedom() < 10 ||
         !(std::abs(value) > clearlyNotZero * error)) {
         values.push_back(0);
@@ -58,13 +85,17 @@ Finalist withoutNeedlessConstants(Finalist finalist, const Ranking& ranking)
                                           : valuesToTry(fit, k, finalist.loss)) {
                 auto trial = finalist;
                 trial.formula = withReplaced(trial.formula, k, number(value));
+                const bool turns = isPhase(fit.formula.outline, k);
+                if (turns) {
+                    trial.formula.outline = withoutQuarterTurns(trial.formula.outline);
+                }
                 if (trial.formula.outline.variables().empty() ||
                     !hasOnlyFiniteNumbers(trial.formula.outline)) {
                     continue;
                 }
                 trial.formula = refitted(std::move(trial.formula), data, ranking.weighting(), 1e-5);
                 trial.structureLength +=
-                    value == 0 || value == 1 ? lengthOfRemoval : lengthOfNeatExponent;
+                    value == 0 || value == 1 || turns ? lengthOfRemoval : lengthOfNeatExponent;
                 // A curve that has lost a part is no longer the one of that name.
                 if (value == 0 && fit.formula.constants[k].name != "y0") {
                     trial.structureLength += trial.formula.name.empty() ? 0 : lengthOfLosingItsName;

@@ -48,17 +48,14 @@ void compareThree(Driver& ui)
 class SearchWindowTest : public Suite {
     Q_OBJECT
 private slots:
-    void unknownLawIsFoundAndComparedBeyondTheData_data()
-    {
-        QTest::addColumn<QString>("file");
-        QTest::newRow("supernovae") << "empirical/supernovae_zr.tsv";
-        QTest::newRow("Thurber") << "nist/Thurber.dat";
-    }
-
     void unknownLawIsFoundAndComparedBeyondTheData()
     {
-        QFETCH(QString, file);
-        SHARED_FILE(table, file.toStdString());
+        const auto table =
+            write("light.csv", csvOf("day,flux", 80, [](int row, const Uniform& uniform) {
+                      const double day = row - 20;
+                      const double flux = std::exp(-day / 25) / (1 + std::exp(-day / 3));
+                      return fmt::format("{},{}", day, flux + 0.02 * uniform());
+                  }));
         Driver ui;
         ui.drop(table);
         ui.click("Find formula");

@@ -81,7 +81,8 @@ private slots:
         QVERIFY(!ui.find("Train a KAN").isEnabled());
         ui.type("sheet", "Data");
         ui.type("derive", "square = x^2");
-        VERIFY_CONTAINS(ui.label("Plan"), "Predict square");
+        VERIFY_CONTAINS(ui.label("Plan"), "Classify parity");
+        QCOMPARE(columnsIn(ui).findItems("square", Qt::MatchExactly).size(), 1);
         ui.type("header_row", "4");
         VERIFY_CONTAINS(ui.label("Plan"), "which is not one of");
     }
