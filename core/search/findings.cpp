@@ -61,6 +61,19 @@ std::string quality(const Candidate& candidate, bool isRecommended,
                        measure);
 }
 
+/// A share of weighted variation is not the R² that a reader may take it for.
+std::string plainScore(const Candidate& candidate)
+{
+    const auto& weighting = candidate.fit.weighting;
+    const double error = 1 - candidate.score.r2;
+    if ((!weighting.dependsOnTheFit() && !weighting.byErrors) || !(error > 1e-8) ||
+        candidate.fit.formula.outline.variables().empty()) {
+        return {};
+    }
+    return fmt::format(" Rows are weighted as in the fit; unweighted, it explains {}.",
+                       explained(error));
+}
+
 std::string rivalry(const Findings& findings, int candidate)
 {
     const auto& rival = findings.rival;
@@ -70,13 +83,17 @@ std::string rivalry(const Findings& findings, int candidate)
     const bool isRival = candidate == rival->candidate;
     const auto& own = findings.candidates[candidate];
     const auto& other = findings.candidates[isRival ? findings.recommended : rival->candidate];
+    constexpr int longestQuoted = 20;
+    const auto otherName = other.size <= longestQuoted
+                               ? textOf(other, findings.variables)
+                               : fmt::format("the other formula of size {}", other.size);
     std::vector<std::string> places;
     for (const int v : sum({own.fit.formula.outline, other.fit.formula.outline}).variables()) {
         places.push_back(fmt::format("{} = {:.4g}", findings.variables[v], rival->inputs[v]));
     }
     return fmt::format(" These rows cannot tell it from {}. The two differ most at {}, where this "
                        "gives {:.4g} and the other {:.4g}.",
-                       textOf(other, findings.variables), fmt::join(places, ", "),
+                       otherName, fmt::join(places, ", "),
                        isRival ? rival->rivalValue : rival->recommendedValue,
                        isRival ? rival->recommendedValue : rival->rivalValue);
 }
@@ -99,7 +116,7 @@ std::string verdictOn(const Findings& findings, int candidate, std::optional<dou
     if (!chosen.fit.converged) {
         return chosen.fit.problem;
     }
-    return quality(chosen, candidate == findings.recommended, splineError) +
+    return quality(chosen, candidate == findings.recommended, splineError) + plainScore(chosen) +
            rivalry(findings, candidate) +
            (chosen.fit.problem.empty() ? "" : ' ' + chosen.fit.problem);
 }

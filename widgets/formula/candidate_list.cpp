@@ -57,16 +57,22 @@ void CandidateList::setFindings(const Findings& findings, int chosen)
     const QSignalBlocker quiet(this);
     QList<QStringList> rows;
     m_keys.clear();
+    // Scores under different losses do not compare, so then all are shown unweighted.
+    const bool lossesDiffer = std::ranges::any_of(findings.candidates, [&](const auto& candidate) {
+        return candidate.fit.weighting.name() != findings.candidates.front().fit.weighting.name();
+    });
+    headerItem()->setText(Score, lossesDiffer ? "Unweighted" : "Explains");
     for (int c = 0; c < std::ssize(findings.candidates); ++c) {
         const auto& candidate = findings.candidates[c];
         const auto& fit = candidate.fit;
         const auto name = fit.formula.name.empty() ? "" : qt(fit.formula.name) + ": ";
+        const auto& score = candidate.score;
+        const double error = lossesDiffer && score.rows > 0 ? 1 - score.r2 : score.error;
         m_keys.append(keyOf(candidate, findings.variables));
         rows.append(
             {QString::number(c + 1),
              QString(c == findings.recommended ? "★ " : "") + (candidate.typed ? "yours" : ""),
-             QString::number(candidate.size),
-             fit.converged ? explainedText(candidate.score.error) : "",
+             QString::number(candidate.size), fit.converged ? explainedText(error) : "",
              fit.converged && std::isfinite(fit.aicc)
                  ? QString::number(fit.aicc, 'f', 1).replace('-', "−")
                  : "",
