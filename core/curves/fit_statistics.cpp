@@ -3,6 +3,7 @@
 #include "core/curves/variable_projection.h"
 #include "core/numeric/linear_algebra.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace vitrine {

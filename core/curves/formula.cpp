@@ -198,8 +198,8 @@ Formula parseWithConstants(const std::string& text, const std::vector<std::strin
 
 Formula withReplaced(Formula formula, int constant, const Expression& replacement)
 {
-    const auto outline = transformed(formula.outline, [&](Expression node) {
-        return node.is(Kind::Constant) && node.index == constant ? replacement : std::move(node);
+    const auto outline = transformed(formula.outline, [&](const Expression& node) {
+        return node.is(Kind::Constant) && node.index == constant ? replacement : node;
     });
     std::vector<int> places(formula.constants.size());
     std::vector<FormulaConstant> kept;

@@ -27,6 +27,7 @@ public:
             }
         }
         std::vector<std::string> nodes;
+        nodes.reserve(m_network.sources.size());
         for (const int feature : m_network.sources) {
             nodes.push_back(
                 m_code.assign(fmt::format("_x{}", nodes.size()), m_code.feature(feature)));

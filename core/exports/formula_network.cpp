@@ -182,7 +182,7 @@ KanNetwork networkOf(const Expression& formula, const std::vector<Axis>& feature
             affine(axis.scale, variable(static_cast<int>(inUserUnits.size())), axis.offset);
         inUserUnits.push_back(axis.logarithmic ? call(Builtin::Exp, value) : value);
     }
-    const auto user = substituted(withOneArgumentEach(formula), inUserUnits);
+    const auto user = substituted(withOneArgumentEach(withPlainNumbers(formula)), inUserUnits);
     const auto scaled =
         affine(1 / output.scale, output.logarithmic ? call(Builtin::Log, user) : user,
                -output.offset / output.scale);
