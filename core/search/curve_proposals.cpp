@@ -2,6 +2,8 @@
 
 #include "core/curves/named_curves.h"
 
+#include <algorithm>
+
 namespace vitrine {
 namespace {
 

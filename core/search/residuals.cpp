@@ -4,6 +4,7 @@
 #include "core/numeric/statistics.h"
 
 #include <array>
+#include <cmath>
 
 namespace vitrine {
 namespace {

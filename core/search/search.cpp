@@ -12,7 +12,7 @@ namespace {
 
 constexpr int laterRows = 400;
 
-const SearchData& checked(const SearchData& data)
+SearchData checked(SearchData data)
 {
     if (data.all.rows() < 3) {
         constexpr std::array rows{"No row has", "Only 1 row has", "Only 2 rows have"};
@@ -63,7 +63,7 @@ std::vector<Builtin> functionsNamed(const std::vector<std::string>& names)
 }
 
 Search::Search(SearchData data, SearchOptions options, const std::vector<Candidate>& earlier)
-    : m_data(std::move(data)), m_options(std::move(options)), m_ranking(checked(m_data).steering()),
+    : m_data(checked(std::move(data))), m_options(std::move(options)), m_ranking(m_data.steering()),
       m_inputs(static_cast<int>(m_data.all.numericVariables().size())),
       m_shortlist(m_options.maxSize)
 {

@@ -76,7 +76,7 @@ private slots:
 
     void strongPenaltyDoesNotCollapseTheModel()
     {
-        Run run(catalogue(), {"conv-kan", {"fashion-mnist"}, {{"lambda", "0.005"}}});
+        Run run(catalogue(), RunSpec{"conv-kan", {"fashion-mnist"}, {{"lambda", "0.005"}}});
         run.apply(Train());
         VERIFY_AT_MOST(0.8, run.record().scores.at("test_accuracy"));
     }
@@ -330,7 +330,7 @@ private slots:
         Run(catalogue(), spec("conv-mlp")).save(path("run.vitrine"));
         const auto good = readFile(path("run.vitrine"));
         const auto errorFor = [&](const std::string& bytes) {
-            return errorOf([&] { Run{write("bad.vitrine", bytes)}; });
+            return errorOf([&] { Run{catalogue(), write("bad.vitrine", bytes)}; });
         };
         VERIFY_CONTAINS(errorFor(""), "empty");
         VERIFY_CONTAINS(errorFor(good.substr(0, 100)), "truncated");
