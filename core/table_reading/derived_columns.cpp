@@ -24,6 +24,7 @@ public:
     void close()
     {
         std::vector<std::pair<std::string, double*>> sorted;
+        sorted.reserve(m_codes.size());
         for (auto& [label, code] : m_codes) {
             sorted.emplace_back(label.size() >= 3 ? caseless(label) : label, &code);
         }

@@ -62,8 +62,9 @@ private:
 
     int wideAbove(int r) const
     {
-        while (--r >= 0 && !m_body.isWide(m_rows[r])) {
-        }
+        do {
+            --r;
+        } while (r >= 0 && !m_body.isWide(m_rows[r]));
         return r;
     }
 

@@ -337,7 +337,7 @@ private slots:
         VERIFY_CONTAINS(errorFor(good.substr(0, good.size() - 1)), "truncated");
         VERIFY_CONTAINS(errorFor(encodeSafetensors({})), "not a Vitrine run");
         auto newer = good;
-        ++newer[newer.find(R"("format_version":")") + 18];
+        ++newer[newer.find(R"("format_version":)") + 18];
         VERIFY_CONTAINS(errorFor(newer), "newer");
         auto random = randomFor(1, Stream::Data);
         for (int trial = 0; trial < 200; ++trial) {
