@@ -157,6 +157,7 @@ private:
     std::vector<std::string> styledNames() const
     {
         std::vector<std::string> names;
+        names.reserve(m_recipe.style.columns.size());
         for (const auto& [name, style] : m_recipe.style.columns) {
             names.push_back(name);
         }

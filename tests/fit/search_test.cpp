@@ -45,8 +45,8 @@ TEST(FormKernel, AgreesWithItsPlainTwinOnRandomForms)
         const auto form = mutated(powerLaw(sample), sample, scales, formFunctions(), random);
         const auto fast = linearised(form, sample);
         const auto plain = plainlyLinearised(form, sample);
-        // Differences mean nothing beside a pole.
-        if (!(plain.cost < 1e3) || !std::isfinite(plain.gradient.back()) ||
+        // Differences mean nothing beside a pole, or by the exponent of a negative base.
+        if (!(plain.cost < 1e3) || !std::isfinite(mean(plain.gradient)) ||
             std::ranges::max(fast.curvature.values) > 1e8) {
             continue;
         }
