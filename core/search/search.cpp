@@ -309,9 +309,16 @@ bool Search::step(const std::stop_token& stop)
 
 void Search::finish()
 {
-    if (!m_final) {
-        m_final = reportOn(m_shortlist, m_typed, m_data, m_ranking, true);
+    if (m_final) {
+        return;
     }
+    // A climb cannot see that a phase is a quarter turn.
+    constexpr std::size_t fewConstants = 5;
+    if (const auto& leader = m_shortlist.best(); !leader.isFromCurves && !isExact(leader.loss) &&
+                                                 leader.formula.constants.size() <= fewConstants) {
+        m_shortlist.offer(withoutNeedlessConstants(leader, m_ranking));
+    }
+    m_final = reportOn(m_shortlist, m_typed, m_data, m_ranking, true);
 }
 
 Findings Search::findings() const

@@ -221,9 +221,12 @@ Layout findLayout(const std::vector<Row>& all, char separator, const LayoutHints
     const auto below = std::span(layout.heading).subspan(header ? 1 : 0);
     const auto likelyUnits = std::ranges::find_if(below, looksLikeUnits);
     for (const auto& row : below) {
-        const bool isUnits = likelyUnits != below.end()
-                                 ? &row == &*likelyUnits
-                                 : &row == &below.front() && row.filled() > 1;
+        const auto numbers = std::ranges::count_if(
+            row.cells, [](const auto& cell) { return numberIn(cell).has_value(); });
+        const bool isUnits =
+            likelyUnits != below.end()
+                ? &row == &*likelyUnits
+                : &row == &below.front() && row.filled() > std::max(1L, 2 * numbers - 1);
         for (std::size_t c = 0; isUnits && c < std::min(row.cells.size(), layout.units.size());
              ++c) {
             // A name that is merged down over this row repeats here.

@@ -104,7 +104,7 @@ private slots:
         VERIFY_CONTAINS(ui.label("Plan"), "Classify size");
         ui.drop(writeShapes(path("shapes"), 1, 8).source);
         for (const auto& [card, preset] : {std::pair("A KAN on raw pixels", "kan"),
-                                           {"A noisy power law", "kan"},
+                                           {"A noisy power law", "formula"},
                                            {"Train a diffusion model", "diffusion"}}) {
             ui.click(card);
             Driver::waitFor("steps", [&] { return ui.snapshot().record.step > 0; });

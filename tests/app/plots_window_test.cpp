@@ -74,7 +74,7 @@ private slots:
                                << QStringList{"Predicted against actual", "Input importance",
                                               "Formula"};
         QTest::newRow("search") << "Find a law in one click"
-                                << QStringList{"Error against complexity", "Selected formula"};
+                                << QStringList{"Fit plot", "Fit plot 2", "Selected formula"};
         QTest::newRow("diffusion") << "See where it attends"
                                    << QStringList{"Samples",   "Filmstrip",     "Attending pixel",
                                                   "Beta plot", "Loss by noise", "U-Net diagram"};

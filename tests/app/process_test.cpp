@@ -25,10 +25,22 @@ class ProcessTest : public Suite {
         return runProgram(path(""), "bash", {"-c", "exec 5> >(:); wait $!; " + script});
     }
 
-    /// Each fold of its cross-validation would train for days.
-    RunSpec endlessCrossValidation() const
+    static constexpr std::int64_t manySteps = 1000000000;
+
+    RunSpec endlessTraining() const
     {
         return {"mlp", dataAt(write("few.csv", plantsCsv(60))), {{"steps", "1000000000"}}};
+    }
+
+    /// A run that seems to have trained for days, so that each fold of its cross-validation would.
+    Path saveBeforeEndlessCrossValidation(int stepsLeft) const
+    {
+        auto state = Run(catalogue(), endlessTraining()).state();
+        state.record.step = manySteps;
+        Run run(catalogue(), state, {}, "Opened");
+        run.apply(Plan{stepsLeft});
+        run.save(path("start.vitrine"));
+        return path("start.vitrine");
     }
 
     static void addRowForEachBrokenStream()
@@ -112,9 +124,7 @@ private slots:
 
     void interruptDuringCrossValidationSavesTheStepsBefore()
     {
-        Run run(catalogue(), endlessCrossValidation());
-        run.apply(Plan{3});
-        run.save(path("start.vitrine"));
+        saveBeforeEndlessCrossValidation(3);
         QProcess training;
         start(training, "train --resume start.vitrine --out run.vitrine");
         // Nothing shows that it has got there, but for the CPU time that it has used.
@@ -124,13 +134,13 @@ private slots:
             return nanoseconds > 3'000'000'000;
         });
         interrupt(training);
-        QCOMPARE(Run(catalogue(), path("run.vitrine")).record().step, 2);
+        QCOMPARE(Run(catalogue(), path("run.vitrine")).record().step, manySteps + 2);
     }
 
     void interruptEndsAnEditAndWritesNothing()
     {
-        Run(catalogue(), endlessCrossValidation()).save(path("run.vitrine"));
-        write("script.json", R"([{"do": "reset"}, {"do": "train", "steps": 1}])");
+        Run(catalogue(), endlessTraining()).save(path("run.vitrine"));
+        write("script.json", R"([{"do": "reset"}, {"do": "train"}])");
         QProcess editing;
         start(editing, "edit run.vitrine --script script.json --out edited.vitrine");
         waitForMessage(editing);
@@ -141,8 +151,7 @@ private slots:
     void pauseAnswersDuringCrossValidation()
     {
         Driver ui;
-        ui.openNew(endlessCrossValidation());
-        ui.page().document().apply(Plan{1});
+        ui.drop(saveBeforeEndlessCrossValidation(1));
         ui.waitUntilIdle();
         // The Driver's own click would wait for the worker, which is to stay busy.
         const auto press = [&](const QString& text) {
@@ -158,7 +167,7 @@ private slots:
         press("Train");
         press("Pause");
         ui.waitUntilIdle();
-        QCOMPARE(ui.snapshot().record.step, 0);
+        QCOMPARE(ui.snapshot().record.step, manySteps);
         QVERIFY(ui.snapshot().record.stretch.isUnderWay());
     }
 
