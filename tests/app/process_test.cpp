@@ -25,6 +25,8 @@ class ProcessTest : public Suite {
         return runProgram(path(""), "bash", {"-c", "exec 5> >(:); wait $!; " + script});
     }
 
+    static constexpr std::int64_t manySteps = maxSteps / 10;
+
     RunSpec endlessTraining() const
     {
         return {"mlp", dataAt(write("few.csv", plantsCsv(60))), {{"steps", "1000000000"}}};
@@ -34,8 +36,10 @@ class ProcessTest : public Suite {
     Path saveBeforeEndlessCrossValidation(int stepsLeft) const
     {
         auto state = Run(catalogue(), endlessTraining()).state();
-        state.record.stretch = {maxSteps, maxSteps - stepsLeft};
-        Run(catalogue(), state, {}, "Opened").save(path("start.vitrine"));
+        state.record.step = manySteps;
+        Run run(catalogue(), state, {}, "Opened");
+        run.apply(Plan{stepsLeft});
+        run.save(path("start.vitrine"));
         return path("start.vitrine");
     }
 
@@ -130,7 +134,7 @@ private slots:
             return nanoseconds > 3'000'000'000;
         });
         interrupt(training);
-        QCOMPARE(Run(catalogue(), path("run.vitrine")).record().step, 2);
+        QCOMPARE(Run(catalogue(), path("run.vitrine")).record().step, manySteps + 2);
     }
 
     void interruptEndsAnEditAndWritesNothing()
@@ -163,7 +167,7 @@ private slots:
         press("Train");
         press("Pause");
         ui.waitUntilIdle();
-        QCOMPARE(ui.snapshot().record.step, 0);
+        QCOMPARE(ui.snapshot().record.step, manySteps);
         QVERIFY(ui.snapshot().record.stretch.isUnderWay());
     }
 
