@@ -3,6 +3,8 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/numbers.h"
 
+#include <QRegularExpression>
+
 namespace vitrine {
 namespace {
 
