@@ -164,7 +164,7 @@ private slots:
             });
             QTest::mouseClick(found, Qt::LeftButton);
         };
-        press("Continue");
+        press("Resume");
         press("Pause");
         ui.waitUntilIdle();
         QCOMPARE(ui.snapshot().record.step, manySteps);
