@@ -56,11 +56,17 @@ std::optional<Matrix> solvePositive(const Matrix& a, const Matrix& b)
         return std::nullopt;
     }
     auto x = b;
-    for (Eigen::Index done = 0; done < x.columns; done += panelWidth(a.rows)) {
-        stopIfInterrupted();
-        auto panel = mapped(x).middleCols(done, std::min(panelWidth(a.rows), x.columns - done));
+    const auto solve = [&](auto&& panel) {
         factor.triangularView<Eigen::Lower>().solveInPlace(panel);
         factor.transpose().triangularView<Eigen::Upper>().solveInPlace(panel);
+    };
+    for (Eigen::Index done = 0; done < x.columns; done += panelWidth(a.rows)) {
+        stopIfInterrupted();
+        if (x.columns == 1) { // Eigen has a far lighter way for a vector
+            solve(Eigen::Map<Eigen::VectorXd>(x.values.data(), x.rows));
+        } else {
+            solve(mapped(x).middleCols(done, std::min(panelWidth(a.rows), x.columns - done)));
+        }
     }
     return mapped(x).allFinite() ? std::optional(std::move(x)) : std::nullopt;
 }

@@ -5,14 +5,14 @@
 #include "core/formula/tidy.h"
 #include "core/search/form_algebra.h"
 
-#include <numbers>
+#include <algorithm>
 
 namespace vitrine {
 namespace {
 
 using Kind = Expression::Kind;
 
-/// Rewrites -sin(π - x) as sin(x), and the like, so that one function has one spelling.
+/// Rewrites -sin(-x) as sin(x), and the like, so that one function has one spelling.
 void straightenSigns(Term& term, Factor& factor)
 {
     using enum Builtin;
@@ -22,21 +22,12 @@ void straightenSigns(Term& term, Factor& factor)
         power != std::round(power)) {
         return;
     }
-    double sign = 1;
-    for (auto& inner : factor.inner) {
-        if (auto& phase = inner.coefficient.value; is(Sin, Cos) && inner.isConstant()) {
-            const double halfTurns = std::round(phase / std::numbers::pi);
-            phase -= halfTurns * std::numbers::pi;
-            sign *= std::pow(-1, halfTurns);
-        }
-    }
     if (std::ranges::all_of(factor.inner, [](const Term& t) {
             return t.isConstant() || t.coefficient.value < 0;
         })) {
         std::ranges::for_each(factor.inner, [](Term& t) { t.coefficient.value *= -1; });
-        sign *= is(Cos, Abs) ? 1 : -1;
+        term.coefficient.value *= std::pow(is(Cos, Abs) ? 1 : -1, power);
     }
-    term.coefficient.value *= std::pow(sign, power);
 }
 
 /// slope · variable + offset, where the slope was fitted.
@@ -126,14 +117,13 @@ private:
 FittedForm finished(const Form& form, const Sample& allRows, const ColumnScales& scales)
 {
     // What was snapped during the climb, on few rows, has to earn its place again.
-    auto loose = form;
-    for (auto& term : loose) {
-        term.coefficient.free = true;
-    }
+    auto loose = withoutNeedlessFunctions(form, allRows);
     forSums(loose, [&](Form& sum) {
         for (auto& term : sum) {
-            std::ranges::for_each(term.factors,
-                                  [&](Factor& factor) { straightenSigns(term, factor); });
+            term.coefficient.free |= &sum == &loose || !term.powers.empty();
+            for (auto& factor : term.factors) {
+                straightenSigns(term, factor);
+            }
             for (auto& [input, exponent] : term.powers) {
                 exponent.free |= 2 * exponent.value != std::round(2 * exponent.value);
             }

@@ -33,6 +33,19 @@ void setFreeValues(Form& form, const double* values)
     });
 }
 
+std::vector<int> inputsOf(const Form& form)
+{
+    std::vector<int> inputs;
+    forSums(form, [&](const Form& sum) {
+        for (const auto& term : sum) {
+            std::ranges::transform(term.powers, std::back_inserter(inputs), &InputPower::input);
+        }
+    });
+    std::ranges::sort(inputs);
+    inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
+    return inputs;
+}
+
 int termCount(const Form& form)
 {
     int count = 0;

@@ -74,6 +74,8 @@ void forSums(Terms& form, Visit&& visit)
 
 std::vector<double> freeValues(const Form& form);
 void setFreeValues(Form& form, const double* values);
+/// Each once, in order.
+std::vector<int> inputsOf(const Form& form);
 int termCount(const Form& form);
 
 /// Equal for forms that differ only in their free constants and in order.

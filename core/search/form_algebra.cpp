@@ -61,6 +61,26 @@ void fixScale(Term& outside, Factor& factor, const ColumnScales& scales)
     pivot.powers = kept.powers;
 }
 
+/// log(c·x^0.001) is 0.001·log(c'·x).
+void fixScaleOfLogarithm(Term& outside, Factor& factor)
+{
+    auto& [coefficient, powers, factors] = factor.inner.front();
+    if (factor.inner.size() > 1 || !factors.empty() || !isWhole(factor.exponent) ||
+        !std::ranges::all_of(powers, [](const InputPower& p) { return p.exponent.free; })) {
+        return;
+    }
+    auto& largest = *std::ranges::max_element(
+        powers, {}, [](const InputPower& p) { return std::abs(p.exponent.value); });
+    const double scale = largest.exponent.value;
+    if (const double inside = std::pow(coefficient.value, 1 / scale); std::isnormal(inside)) {
+        coefficient = {inside, true};
+        std::ranges::for_each(powers, [=](InputPower& p) { p.exponent.value /= scale; });
+        largest.exponent.free = false;
+        outside.coefficient = {outside.coefficient.value * std::pow(scale, factor.exponent.value),
+                               true};
+    }
+}
+
 /// Returns false if the factor has gone into the term, or into `unpacked`.
 bool cleanFactor(Term& term, Factor& factor, std::vector<Factor>& unpacked,
                  const ColumnScales& scales)
@@ -83,6 +103,9 @@ bool cleanFactor(Term& term, Factor& factor, std::vector<Factor>& unpacked,
                 inner.isConstant() ? std::exp(inner.coefficient.value * factor.exponent.value) : 1;
             return inner.isConstant();
         });
+    }
+    if (factor.function == Builtin::Log) {
+        fixScaleOfLogarithm(term, factor);
     }
     if (!factor.function || factor.function == Builtin::Abs) {
         fixScale(term, factor, scales);
@@ -204,6 +227,23 @@ bool rearrangeOnce(Form& form, const ColumnScales& scales)
     return false;
 }
 
+/// The nats for functions that a scientist would not expect.
+double oddnessOf(const Form& form, bool isInsideFunction = false)
+{
+    constexpr double unusualFunction = 1.8;
+    constexpr double nestedFunction = 1.8;
+    double nats = 0;
+    for (const auto& term : form) {
+        for (const auto& [function, inner, exponent] : term.factors) {
+            const bool isUsual = !function || function == Builtin::Exp || function == Builtin::Log;
+            nats += (isUsual ? 0 : unusualFunction) +
+                    (function && isInsideFunction ? nestedFunction : 0) +
+                    oddnessOf(inner, isInsideFunction || function);
+        }
+    }
+    return nats;
+}
+
 } // namespace
 
 double unitOf(const Term& term, bool isOutermost, const ColumnScales& scales)
@@ -219,6 +259,33 @@ Form cleaned(Form form, const ColumnScales& scales)
 {
     forSums(form, [&](Form& sum) { cleanSum(sum, scales); });
     return form.empty() ? Form{Term{{0, true}}} : form;
+}
+
+Form withLeastPhases(Form form, const std::vector<Builtin>& functions)
+{
+    constexpr double quarter = std::numbers::pi / 2;
+    const bool maySwap = std::ranges::count(functions, Builtin::Sin) != 0 &&
+                         std::ranges::count(functions, Builtin::Cos) != 0;
+    forSums(form, [&](Form& sum) {
+        for (auto& term : sum) {
+            for (auto& [function, inner, exponent] : term.factors) {
+                const auto phase = std::ranges::find_if(inner, &Term::isConstant);
+                if ((function != Builtin::Sin && function != Builtin::Cos) ||
+                    phase == inner.end() || !isWhole(exponent)) {
+                    continue;
+                }
+                auto& angle = phase->coefficient.value;
+                const double quarters =
+                    maySwap ? std::round(angle / quarter) : 2 * std::round(angle / quarter / 2);
+                angle -= quarters * quarter;
+                // By quarter turns, a wave goes through sin, cos, -sin and -cos.
+                const auto turn = std::lround(quarters + (function == Builtin::Cos ? 1 : 0)) & 3;
+                function = turn % 2 == 0 ? Builtin::Sin : Builtin::Cos;
+                term.coefficient.value *= std::pow(turn < 2 ? 1 : -1, exponent.value);
+            }
+        }
+    });
+    return form;
 }
 
 double lengthOfExponent(double exponent, Role role, const ColumnScales& scales)
@@ -238,6 +305,9 @@ double lengthOfExponent(double exponent, Role role, const ColumnScales& scales)
 
 double lengthOfCoefficient(double userValue)
 {
+    if (std::abs(std::abs(userValue) - 1) < 1e-10) {
+        return 0; // by far the commonest
+    }
     const auto nice = niceNumbersNear(userValue, 1e-10 * std::abs(userValue));
     return nice.empty() ? 0 : (nice.front().cost() - 1) * std::numbers::ln2;
 }
@@ -246,7 +316,7 @@ double lengthOf(const Form& form, const ColumnScales& scales, double freeCost)
 {
     constexpr double perTerm = 1.5;
     constexpr double perFactor = 2.5;
-    double length = 0;
+    double length = oddnessOf(form);
     forConstants(form, [&](const Constant& constant, Role role, const Term& term,
                            bool isOutermost) {
         length += role == Role::Coefficient      ? perTerm

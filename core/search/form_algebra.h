@@ -13,6 +13,9 @@ double unitOf(const Term& term, bool isOutermost, const ColumnScales& scales);
 /// round a single term, and the freedom to move a scale in and out of a power.
 Form cleaned(Form form, const ColumnScales& scales);
 
+/// Turns cos(u - 1.6) into sin(u - 0.03), whose phase may then snap to 0.
+Form withLeastPhases(Form form, const std::vector<Builtin>& functions);
+
 /// The nats that it takes to write the form down, if a free constant takes `freeCost`.
 double lengthOf(const Form& form, const ColumnScales& scales, double freeCost);
 double lengthOfExponent(double exponent, Role role, const ColumnScales& scales);

@@ -1,6 +1,7 @@
 #include "core/search/form_fit.h"
 
 #include "core/numeric/linear_algebra.h"
+#include "core/numeric/statistics.h"
 #include "core/search/form_algebra.h"
 #include "core/search/plausible_numbers.h"
 
@@ -9,26 +10,10 @@
 namespace vitrine {
 namespace {
 
-class FormProblem : public LeastSquaresProblem {
-public:
-    FormProblem(Form& form, const Sample& sample) : m_form(form), m_sample(sample) {}
-
-    double cost(std::span<const double> values) override
-    {
-        setFreeValues(m_form, values.data());
-        return lossOf(m_form, m_sample);
-    }
-
-    NormalEquations linearise(std::span<const double> values) override
-    {
-        setFreeValues(m_form, values.data());
-        return linearised(m_form, m_sample);
-    }
-
-private:
-    Form& m_form;
-    const Sample& m_sample;
-};
+double lossOf(Form& form, const Sample& sample)
+{
+    return problemOf(form, sample)->cost(freeValues(form));
+}
 
 /// Per unit of noise.
 std::optional<Matrix> covarianceOf(Matrix curvature)
@@ -75,9 +60,15 @@ std::vector<std::pair<double, double>> targetsFor(const Constant& constant, Role
         return targets;
     }
     targets.emplace_back(0, lengthOf({term}, scales, lengthOfFit.freeCost));
-    if (stage == Stage::Finishing && hasFixedExponents(term)) {
+    // The 1 that v²/c² carries in 1 - v²/c² is structural: it says that v and c share a unit.
+    const bool relatesInputs = !isOutermost && term.powers.size() > 1;
+    if (hasFixedExponents(term) && (stage == Stage::Finishing || relatesInputs)) {
         const double unit = unitOf(term, isOutermost, scales);
-        for (const double value : plausibleCoefficients(constant.value * unit, error * unit)) {
+        const auto values =
+            stage == Stage::Climbing
+                ? std::vector{std::copysign(1.0, constant.value)}
+                : plausibleCoefficients(constant.value * unit, error * unit, relatesInputs);
+        for (const double value : values) {
             targets.emplace_back(value / unit, lengthOfFit.freeCost - lengthOfCoefficient(value));
         }
     }
@@ -137,15 +128,51 @@ Form withSnap(Form form, const Snap& snap, const Matrix& covariance, const Sampl
 
 } // namespace
 
-FittedForm fitted(Form form, const Sample& sample, int maxSteps, double tolerance)
+FittedForm fitted(Form form, const Sample& sample, int maxSteps, double tolerance,
+                  Precision precision)
 {
+    constexpr double leastSingleLoss = 1e-7;
     LevenbergMarquardt method{freeValues(form), 1e-4, 1e-7};
-    FormProblem problem(form, sample);
-    for (int step = 0; step < maxSteps && method.step(problem) > tolerance && method.cost > 1e-30;
-         ++step) {
+    int steps = 0;
+    const auto descend = [&](Precision with, double leastLoss) {
+        const auto problem = problemOf(form, sample, with);
+        while (steps++ < maxSteps && method.step(*problem) > tolerance && method.cost > leastLoss) {
+        }
+    };
+    if (precision == Precision::Single) {
+        descend(Precision::Single, leastSingleLoss);
+        --steps;
+    }
+    if (precision == Precision::Double || method.cost <= leastSingleLoss) {
+        steps = std::min(steps, maxSteps - 1);
+        descend(Precision::Double, 1e-30);
     }
     setFreeValues(form, method.parameters.data());
     return {std::move(form), std::isfinite(method.cost) ? method.cost : INFINITY};
+}
+
+Form withoutNeedlessFunctions(Form form, const Sample& sample)
+{
+    using enum Builtin;
+    constexpr double nearlyStraight = 0.05;
+    forSums(form, [&](Form& sum) {
+        for (auto& term : sum) {
+            for (auto& [function, inner, exponent] : term.factors) {
+                if (!function || function == Exp || function == Log || function == Cos) {
+                    continue;
+                }
+                const auto [low, high] = rangeOf(valuesOf(inner, sample));
+                if (function == Abs ? low < 0 && high > 0 : std::max(-low, high) > nearlyStraight) {
+                    continue;
+                }
+                for (auto& part : inner) {
+                    part.coefficient.value *= function == Abs && low < 0 ? -1 : 1;
+                }
+                function.reset();
+            }
+        }
+    });
+    return form;
 }
 
 double DescriptionLength::operator()(const FittedForm& fit) const
@@ -163,11 +190,13 @@ FittedForm simplified(FittedForm fit, const Sample& sample, const DescriptionLen
                       exact                       ? 40
                       : stage == Stage::Finishing ? 10
                                                   : 4,
-                      exact ? 0.05 : 1 / lengthOfFit.rows);
+                      exact ? 0.05 : 1 / lengthOfFit.rows,
+                      stage == Stage::Climbing ? precisionFor(fit, sample) : Precision::Double);
     };
     for (bool improved = true; improved;) {
         improved = false;
-        const auto covariance = covarianceOf(linearised(fit.form, sample).curvature);
+        const auto covariance =
+            covarianceOf(problemOf(fit.form, sample)->linearise(freeValues(fit.form)).curvature);
         if (!covariance) {
             break;
         }

@@ -23,8 +23,20 @@ struct FittedForm {
     double loss = INFINITY;
 };
 
-/// Least squares on the free constants, until a step gains less than `tolerance` of the loss.
-FittedForm fitted(Form form, const Sample& sample, int maxSteps, double tolerance);
+/// For trying out changes to a fit. Most of them fail, and single precision is usually enough to
+/// see that.
+inline Precision precisionFor(const FittedForm& fit, const Sample& sample)
+{
+    return fit.loss > 1e-6 && sample.fitsInFloats ? Precision::Single : Precision::Double;
+}
+
+/// Least squares on the free constants, until a step gains less than `tolerance` of the loss. It
+/// leaves single precision once the loss is too small for that.
+FittedForm fitted(Form form, const Sample& sample, int maxSteps, double tolerance,
+                  Precision precision = Precision::Double);
+
+/// |u| is ±u where u keeps its sign, and sin, tanh, arctan and arcsin are u where that is tiny.
+Form withoutNeedlessFunctions(Form form, const Sample& sample);
 
 /// Weighs a fit's error against its length, as minimum description length does.
 struct DescriptionLength {

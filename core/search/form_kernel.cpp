@@ -1,6 +1,8 @@
 #include "core/search/form_kernel.h"
 
-#include <deque>
+#include <algorithm>
+#include <array>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/search/form_kernel.cpp"
@@ -12,163 +14,168 @@ HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
 namespace {
 
-using D = hn::ScalableTag<double>;
-using V = hn::Vec<D>;
-using Column = double*;
+/// Elementary functions on vectors of T. Highway's give arbitrary values outside their domains, so
+/// these make that NaN.
+template <class T>
+struct Elementary {
+    using D = hn::ScalableTag<T>;
+    using V = hn::Vec<D>;
 
-HWY_INLINE V all(double value)
-{
-    return hn::Set(D(), value);
-}
+    static HWY_INLINE V all(double value) { return hn::Set(D(), static_cast<T>(value)); }
 
-/// Highway's functions give arbitrary values outside their domains, so these make that NaN.
-template <class Mask>
-HWY_INLINE V where(Mask defined, V value)
-{
-    return hn::IfThenElse(defined, value, hn::NaN(D()));
-}
-
-HWY_INLINE V exponential(V x)
-{
-    return where(hn::Lt(x, all(600)), hn::Exp(D(), hn::Max(x, all(-600))));
-}
-
-HWY_INLINE V logarithm(V x)
-{
-    return where(hn::And(hn::Gt(x, all(0)), hn::IsFinite(x)), hn::Log(D(), x));
-}
-
-/// x^p for p a whole number or a half.
-HWY_INLINE V simplePower(V x, double p)
-{
-    const int whole = static_cast<int>(std::abs(p));
-    V result = std::abs(p) > whole ? hn::Sqrt(x) : all(1);
-    for (int i = 0; i < whole; ++i) {
-        result = hn::Mul(result, x);
+    static HWY_INLINE V where(hn::Mask<D> defined, V value)
+    {
+        return hn::IfThenElse(defined, value, hn::NaN(D()));
     }
-    return p < 0 ? hn::Div(all(1), result) : result;
-}
+
+    static HWY_INLINE V exp(V x)
+    {
+        constexpr double limit = sizeof(T) == sizeof(float) ? 80 : 600;
+        return where(hn::Lt(x, all(limit)), hn::Exp(D(), hn::Max(x, all(-limit))));
+    }
+
+    static HWY_INLINE V log(V x)
+    {
+        return where(hn::And(hn::Gt(x, all(0)), hn::IsFinite(x)), hn::Log(D(), x));
+    }
+
+    static HWY_INLINE V sin(V x) { return where(hn::Lt(hn::Abs(x), all(1e4)), hn::Sin(D(), x)); }
+    static HWY_INLINE V cos(V x) { return where(hn::Lt(hn::Abs(x), all(1e4)), hn::Cos(D(), x)); }
+
+    /// x^p for p a whole number or a half.
+    static HWY_INLINE V simplePower(V x, double p)
+    {
+        const int whole = static_cast<int>(std::abs(p));
+        V result = std::abs(p) > whole ? hn::Sqrt(x) : all(1);
+        for (int i = 0; i < whole; ++i) {
+            result = hn::Mul(result, x);
+        }
+        return p < 0 ? hn::Div(all(1), result) : result;
+    }
+};
 
 /// Evaluates a form column by column, then takes slopes back through it.
+template <class T>
 class Pass {
+    using E = Elementary<T>;
+    using D = E::D;
+    using V = E::V;
+    using Column = const T*;
+
 public:
-    explicit Pass(const Sample& sample) : m_sample(sample) {}
-
-    Column forward(const Form& form)
+    explicit Pass(const Sample& sample)
+        : m_sample(sample), m_rows(sample.columns<T>()), m_store(std::move(spareStore()))
     {
-        auto* total = map([]() HWY_ATTR { return all(0); });
-        for (const auto& term : form) {
-            const auto place = m_terms.size();
-            m_terms.push_back({monomial(term), nullptr, m_factors.size()});
-            m_factors.resize(m_factors.size() + term.factors.size());
-            auto* unit = m_terms[place].monomial;
-            for (auto slot = m_terms[place].firstFactor; const auto& factor : term.factors) {
-                const auto values = forwardFactor(factor);
-                m_factors[slot++] = values;
-                unit = times(unit, values.value);
-            }
-            m_terms[place].unit = unit;
-            const double c = term.coefficient.value;
-            mapInto(
-                total, [c](V sum, V u) HWY_ATTR { return hn::MulAdd(all(c), u, sum); }, total,
-                unit);
-        }
-        return total;
+    }
+    Pass(const Pass&) = delete;
+    Pass& operator=(const Pass&) = delete;
+    ~Pass() { spareStore() = std::move(m_store); }
+
+    Column values(const Form& form)
+    {
+        m_used = 0;
+        m_store.terms.clear();
+        m_store.factors.clear();
+        return forward(form);
     }
 
-    /// The weighted residuals, and their slopes by the form's values.
-    std::pair<Column, Column> residuals(Column values)
+    double loss(const Form& form)
     {
-        const auto [warped, warpSlope] = softened(values, m_sample.scale.knee);
-        auto* gap = map([](V a, V b) HWY_ATTR { return hn::Sub(a, b); }, warped,
-                        m_sample.warpedTarget.data());
+        const auto [warped, warpSlope] = softened(values(form), m_sample.scale.knee);
+        const auto* gap = map([](V a, V b) HWY_ATTR { return hn::Sub(a, b); }, warped,
+                              m_rows.warpedTarget.data());
         const auto [damped, dampSlope] = softened(gap, m_sample.scale.outlier);
-        const double unit = 1 / std::sqrt(m_sample.variation);
-        auto* weights =
-            map([unit](V w) HWY_ATTR { return hn::Mul(w, all(unit)); }, m_sample.weights.data());
-        return {times(damped, weights), times(times(weights, warpSlope), dampSlope)};
+        m_residuals = times(damped, m_rows.weights.data());
+        m_slope = times(times(m_rows.weights.data(), warpSlope), dampSlope);
+        return dots({m_residuals, m_residuals, m_residuals, m_residuals}, m_residuals)[0];
     }
 
-    /// Adds a column of the Jacobian for each free constant. `slope` is by the value of this sum.
-    void backward(const Form& form, Column slope, std::vector<Column>& jacobian)
+    /// At the form that loss() was last given.
+    NormalEquations linearised(const Form& form)
     {
-        for (const auto& term : form) {
-            const auto [monomial, unit, firstFactor] = m_terms[m_nextTerm++];
-            const double c = term.coefficient.value;
-            auto* byCoefficient = times(slope, unit);
-            const auto addScaled = [&](const double* column) {
-                jacobian.push_back(map([c](V a, V b)
-                                           HWY_ATTR { return hn::Mul(all(c), hn::Mul(a, b)); },
-                                       byCoefficient, column));
-            };
-            if (term.coefficient.free) {
-                jacobian.push_back(byCoefficient);
-            }
-            for (const auto& power : term.powers) {
-                if (power.exponent.free) {
-                    addScaled(m_sample.logarithms.row(power.input));
+        auto& columns = m_store.jacobian;
+        columns.clear();
+        m_nextTerm = 0;
+        backward(form, m_slope);
+        NormalEquations result(static_cast<int>(columns.size()));
+        const int count = result.curvature.rows;
+        // The residuals go last, so that their products give the gradient and the cost.
+        columns.insert(columns.end(), atOnce, m_residuals);
+        for (int i = 0; i <= count; ++i) {
+            double* row = i < count ? result.curvature.row(i) : result.gradient.data();
+            for (int first = 0; first <= i; first += atOnce) {
+                const auto* four = &columns[first];
+                const auto sums = dots({four[0], four[1], four[2], four[3]}, columns[i]);
+                for (int j = first; j <= std::min(i, first + atOnce - 1); ++j) {
+                    (j < count ? row[j] : result.cost) = sums[j - first];
                 }
             }
-            for (std::size_t f = 0; f < term.factors.size(); ++f) {
-                if (term.factors[f].exponent.free) {
-                    addScaled(m_factors[firstFactor + f].logOfBase);
-                }
-                auto* inward =
-                    map([c](V a, V b) HWY_ATTR { return hn::Mul(all(c), hn::Mul(a, b)); }, slope,
-                        monomial);
-                for (std::size_t other = 0; other < term.factors.size(); ++other) {
-                    const auto& values = m_factors[firstFactor + other];
-                    inward = times(inward, other == f ? values.slope : values.value);
-                }
-                backward(term.factors[f].inner, inward, jacobian);
+            for (int j = 0; j < i && i < count; ++j) {
+                result.curvature(j, i) = row[j];
             }
         }
-    }
-
-    double dot(const double* a, const double* b) const
-    {
-        V sum = all(0);
-        for (int r = 0; r < m_sample.padded; r += lanes<double>()) {
-            sum = hn::MulAdd(hn::Load(D(), a + r), hn::Load(D(), b + r), sum);
-        }
-        return hn::ReduceSum(D(), sum);
+        return result;
     }
 
 private:
+    static constexpr int atOnce = 4;
+
     struct TermValues {
-        Column monomial;
-        Column unit; ///< the term without its coefficient
+        Column monomial; ///< null stands for 1
+        Column unit;     ///< the term without its coefficient
         std::size_t firstFactor;
     };
     struct FactorValues {
-        Column value = nullptr;
-        Column slope = nullptr; ///< by its inner sum; null stands for 1
+        Column inner = nullptr;
+        Column base = nullptr; ///< the function of the inner sum
         Column logOfBase = nullptr;
+        Column value = nullptr;
+    };
+    struct Store {
+        std::vector<hwy::AlignedVector<T>> columns;
+        std::vector<TermValues> terms; ///< in the order that both directions visit them
+        std::vector<FactorValues> factors;
+        std::vector<Column> jacobian;
     };
 
-    /// Columns come from a store that each thread keeps, since a pass takes only microseconds.
-    Column fresh()
+    /// Each thread hands its memory on from pass to pass, since one takes only microseconds.
+    static Store& spareStore()
     {
-        thread_local std::deque<hwy::AlignedVector<double>> store;
-        auto& column = m_used < store.size() ? store[m_used] : store.emplace_back();
-        ++m_used;
-        column.resize(std::max<std::size_t>(column.size(), m_sample.padded));
+        thread_local Store store;
+        return store;
+    }
+
+    HWY_INLINE T* fresh()
+    {
+        if (m_used == m_store.columns.size()) {
+            m_store.columns.emplace_back();
+        }
+        auto& column = m_store.columns[m_used++];
+        if (std::ssize(column) < m_rows.length) {
+            column.resize(m_rows.length);
+        }
         return column.data();
     }
 
     template <class Function, class... Inputs>
-    HWY_INLINE Column mapInto(Column out, Function function, Inputs... inputs) const
+    HWY_INLINE T* mapInto(T* out, Function function, Inputs... inputs) const
     {
-        for (int r = 0; r < m_sample.padded; r += lanes<double>()) {
+        const int length = m_rows.length;
+        for (int r = 0; r < length; r += lanes<T>()) {
             hn::Store(function(hn::LoadU(D(), inputs + r)...), D(), out + r);
         }
         return out;
     }
 
     template <class Function, class... Inputs>
-    HWY_INLINE Column map(Function function, Inputs... inputs)
+    HWY_INLINE T* map(Function function, Inputs... inputs)
     {
         return mapInto(fresh(), function, inputs...);
+    }
+
+    T* filled(double value)
+    {
+        return map([value]() HWY_ATTR { return E::all(value); });
     }
 
     /// Either may be null, which stands for 1.
@@ -180,154 +187,267 @@ private:
         return map([](V p, V q) HWY_ATTR { return hn::Mul(p, q); }, a, b);
     }
 
+    Column scaled(double c, Column a)
+    {
+        return map([by = E::all(c)](V p) HWY_ATTR { return hn::Mul(by, p); }, a);
+    }
+
+    /// Adds c · a to `total`, or starts it if it is null.
+    T* plusScaled(T* total, double c, Column a)
+    {
+        const V by = E::all(c);
+        return total == nullptr
+                   ? map([by](V p) HWY_ATTR { return hn::Mul(by, p); }, a)
+                   : mapInto(
+                         total, [by](V sum, V p) HWY_ATTR { return hn::MulAdd(by, p, sum); }, total,
+                         a);
+    }
+
+    std::array<double, atOnce> dots(const std::array<Column, atOnce>& a, Column b) const
+    {
+        V first = E::all(0);
+        V second = first;
+        V third = first;
+        V fourth = first;
+        for (int r = 0; r < m_rows.length; r += lanes<T>()) {
+            const V other = hn::LoadU(D(), b + r);
+            first = hn::MulAdd(hn::LoadU(D(), a[0] + r), other, first);
+            second = hn::MulAdd(hn::LoadU(D(), a[1] + r), other, second);
+            third = hn::MulAdd(hn::LoadU(D(), a[2] + r), other, third);
+            fourth = hn::MulAdd(hn::LoadU(D(), a[3] + r), other, fourth);
+        }
+        return {hn::ReduceSum(D(), first), hn::ReduceSum(D(), second), hn::ReduceSum(D(), third),
+                hn::ReduceSum(D(), fourth)};
+    }
+
+    /// bend · asinh(v / bend) and its slope, which share a square root.
     std::pair<Column, Column> softened(Column values, double bend)
     {
         if (std::isinf(bend)) {
             return {values, nullptr};
         }
-        auto* slope = map(
-            [bend](V v) HWY_ATTR {
-                const V ratio = hn::Mul(v, all(1 / bend));
-                return hn::Div(all(1), hn::Sqrt(hn::MulAdd(ratio, ratio, all(1))));
+        const V perBend = E::all(1 / bend);
+        auto* root = map(
+            [perBend](V v) HWY_ATTR {
+                const V ratio = hn::Mul(v, perBend);
+                return hn::Sqrt(hn::MulAdd(ratio, ratio, E::all(1)));
             },
             values);
-        return {map(
-                    [bend](V v) HWY_ATTR {
-                        return where(hn::Lt(hn::Abs(v), all(1e100)),
-                                     hn::Mul(all(bend), hn::Asinh(D(), hn::Mul(v, all(1 / bend)))));
-                    },
-                    values),
-                slope};
+        const auto* warped = map(
+            [perBend, by = E::all(bend)](V v, V s) HWY_ATTR {
+                return hn::CopySign(hn::Mul(by, E::log(hn::MulAdd(hn::Abs(v), perBend, s))), v);
+            },
+            values, root);
+        return {warped, mapInto(root, [](V s) HWY_ATTR { return hn::Div(E::all(1), s); }, root)};
     }
 
     Column monomial(const Term& term)
     {
-        auto* result = map([]() HWY_ATTR { return all(1); });
-        Column exponent = nullptr;
+        Column result = nullptr;
+        T* exponent = nullptr;
         for (const auto& power : term.powers) {
             const double p = power.exponent.value;
-            if (m_sample.takesWholePowers[power.input] ||
-                (!power.exponent.free && (p == 1 || p == 2))) {
-                mapInto(
-                    result, [p](V m, V x) HWY_ATTR { return hn::Mul(m, simplePower(x, p)); },
-                    result, m_sample.inputs.row(power.input));
+            const auto* x = m_rows.input(power.input);
+            if (p == 0) {
+                continue;
+            }
+            if (p == 1) {
+                result = times(result, x);
+            } else if (m_sample.takesWholePowers[power.input] || p == 2 || p == -1) {
+                result = times(result, map([p](V v) HWY_ATTR { return E::simplePower(v, p); }, x));
             } else {
-                exponent = exponent != nullptr ? exponent : map([]() HWY_ATTR { return all(0); });
-                mapInto(
-                    exponent, [p](V sum, V l) HWY_ATTR { return hn::MulAdd(all(p), l, sum); },
-                    exponent, m_sample.logarithms.row(power.input));
+                exponent = plusScaled(exponent, p, m_rows.logarithm(power.input));
             }
         }
-        return exponent == nullptr
-                   ? result
-                   : mapInto(
-                         result, [](V m, V e) HWY_ATTR { return hn::Mul(m, exponential(e)); },
-                         result, exponent);
+        if (exponent != nullptr) {
+            mapInto(exponent, [](V e) HWY_ATTR { return E::exp(e); }, exponent);
+        }
+        return times(result, exponent);
     }
 
-    FactorValues applyFunction(Builtin function, Column u)
+    Column functionOf(Builtin function, Column u)
     {
-        const auto both = [&](auto value, auto slope) HWY_ATTR {
-            auto* y = map(value, u);
-            return FactorValues{y, map(slope, u, y)};
-        };
-        const auto sine = [](V x) HWY_ATTR {
-            return where(hn::Lt(hn::Abs(x), all(1e4)), hn::Sin(D(), x));
-        };
-        const auto cosine = [](V x) HWY_ATTR {
-            return where(hn::Lt(hn::Abs(x), all(1e4)), hn::Cos(D(), x));
-        };
         switch (function) {
         case Builtin::Exp:
-            return both([](V x) HWY_ATTR { return exponential(x); },
-                        [](V, V y) HWY_ATTR { return y; });
+            return map([](V x) HWY_ATTR { return E::exp(x); }, u);
         case Builtin::Log:
-            return both([](V x) HWY_ATTR { return logarithm(x); },
-                        [](V x, V) HWY_ATTR { return hn::Div(all(1), x); });
+            return map([](V x) HWY_ATTR { return E::log(x); }, u);
         case Builtin::Sin:
-            return both(sine, [=](V x, V) HWY_ATTR { return cosine(x); });
+            return map([](V x) HWY_ATTR { return E::sin(x); }, u);
         case Builtin::Cos:
-            return both(cosine, [=](V x, V) HWY_ATTR { return hn::Neg(sine(x)); });
+            return map([](V x) HWY_ATTR { return E::cos(x); }, u);
         case Builtin::Tanh:
-            return both([](V x) HWY_ATTR { return where(hn::IsFinite(x), hn::Tanh(D(), x)); },
-                        [](V, V y) HWY_ATTR { return hn::NegMulAdd(y, y, all(1)); });
+            return map([](V x) HWY_ATTR { return E::where(hn::IsFinite(x), hn::Tanh(D(), x)); }, u);
         case Builtin::Arctan:
-            return both([](V x) HWY_ATTR { return where(hn::IsFinite(x), hn::Atan(D(), x)); },
-                        [](V x, V) HWY_ATTR { return hn::Div(all(1), hn::MulAdd(x, x, all(1))); });
+            return map([](V x) HWY_ATTR { return E::where(hn::IsFinite(x), hn::Atan(D(), x)); }, u);
         case Builtin::Arcsin:
-            return both(
-                [](V x) HWY_ATTR { return where(hn::Le(hn::Abs(x), all(1)), hn::Asin(D(), x)); },
-                [](V x, V) HWY_ATTR {
-                    return hn::Div(all(1), hn::Sqrt(hn::NegMulAdd(x, x, all(1 + 1e-15))));
-                });
+            return map(
+                [](V x) HWY_ATTR { return E::where(hn::Le(hn::Abs(x), E::all(1)), hn::Asin(D(), x)); },
+                u);
         default:
-            return both([](V x) HWY_ATTR { return hn::Abs(x); },
-                        [](V x, V) HWY_ATTR { return hn::CopySign(all(1), x); });
+            return map([](V x) HWY_ATTR { return hn::Abs(x); }, u);
+        }
+    }
+
+    /// Of y = function(u).
+    Column slopeOf(Builtin function, Column u, Column y)
+    {
+        const V one = E::all(1);
+        switch (function) {
+        case Builtin::Exp:
+            return y;
+        case Builtin::Log:
+            return map([one](V x) HWY_ATTR { return hn::Div(one, x); }, u);
+        case Builtin::Sin:
+            return functionOf(Builtin::Cos, u);
+        case Builtin::Cos:
+            return scaled(-1, functionOf(Builtin::Sin, u));
+        case Builtin::Tanh:
+            return map([one](V t) HWY_ATTR { return hn::NegMulAdd(t, t, one); }, y);
+        case Builtin::Arctan:
+            return map([one](V x) HWY_ATTR { return hn::Div(one, hn::MulAdd(x, x, one)); }, u);
+        case Builtin::Arcsin:
+            return map(
+                [one, past = E::all(1 + 4 * std::numeric_limits<T>::epsilon())](V x)
+                    HWY_ATTR { return hn::Div(one, hn::Sqrt(hn::NegMulAdd(x, x, past))); },
+                u);
+        default:
+            return map([one](V x) HWY_ATTR { return hn::CopySign(one, x); }, u);
         }
     }
 
     FactorValues forwardFactor(const Factor& factor)
     {
-        auto* inner = forward(factor.inner);
-        const auto base =
-            factor.function ? applyFunction(*factor.function, inner) : FactorValues{inner};
+        FactorValues at{forward(factor.inner)};
+        at.base = factor.function ? functionOf(*factor.function, at.inner) : at.inner;
         const double q = factor.exponent.value;
-        if (!factor.exponent.free && q == 1) {
-            return base;
-        }
-        FactorValues raised;
-        if (!factor.exponent.free && 2 * q == std::round(2 * q) && std::abs(q) < 10) {
-            raised.value = map([q](V b) HWY_ATTR { return simplePower(b, q); }, base.value);
+        if (factor.exponent.free || 2 * q != std::round(2 * q) || std::abs(q) >= 10) {
+            at.logOfBase = map([](V b) HWY_ATTR { return E::log(b); }, at.base);
+            at.value =
+                map([by = E::all(q)](V l) HWY_ATTR { return E::exp(hn::Mul(by, l)); }, at.logOfBase);
         } else {
-            raised.logOfBase = map([](V b) HWY_ATTR { return logarithm(b); }, base.value);
-            raised.value = map([q](V l) HWY_ATTR { return exponential(hn::Mul(all(q), l)); },
-                               raised.logOfBase);
+            at.value =
+                q == 1 ? at.base : map([q](V b) HWY_ATTR { return E::simplePower(b, q); }, at.base);
         }
-        raised.slope =
-            times(base.slope, map(
-                                  [q](V y, V b) HWY_ATTR {
-                                      return hn::IfThenZeroElse(hn::Eq(b, all(0)),
-                                                                hn::Div(hn::Mul(all(q), y), b));
-                                  },
-                                  raised.value, base.value));
-        return raised;
+        return at;
+    }
+
+    /// By its inner sum. Null stands for 1.
+    Column slopeOf(const Factor& factor, const FactorValues& at)
+    {
+        const auto* slope = factor.function ? slopeOf(*factor.function, at.inner, at.base) : nullptr;
+        if (at.value == at.base) {
+            return slope;
+        }
+        const auto ofPower = [q = E::all(factor.exponent.value)](V y, V b) HWY_ATTR {
+            return hn::IfThenZeroElse(hn::Eq(b, E::all(0)), hn::Div(hn::Mul(q, y), b));
+        };
+        return times(slope, map(ofPower, at.value, at.base));
+    }
+
+    Column forward(const Form& form)
+    {
+        T* total = nullptr;
+        for (const auto& term : form) {
+            const auto place = m_store.terms.size();
+            auto slot = m_store.factors.size();
+            const auto* unit = monomial(term);
+            m_store.terms.push_back({unit, nullptr, slot});
+            m_store.factors.resize(slot + term.factors.size());
+            for (const auto& factor : term.factors) {
+                const auto at = forwardFactor(factor);
+                m_store.factors[slot++] = at;
+                unit = times(unit, at.value);
+            }
+            m_store.terms[place].unit = unit;
+            total = plusScaled(total, term.coefficient.value, unit != nullptr ? unit : filled(1));
+        }
+        return total != nullptr ? total : filled(0);
+    }
+
+    /// Adds a column of the Jacobian for each free constant. `slope` is by the value of this sum.
+    void backward(const Form& form, Column slope)
+    {
+        auto& jacobian = m_store.jacobian;
+        for (const auto& term : form) {
+            const auto [monomial, unit, firstFactor] = m_store.terms[m_nextTerm++];
+            const auto* byCoefficient = times(slope, unit);
+            const auto* byLogarithm = scaled(term.coefficient.value, byCoefficient);
+            if (term.coefficient.free) {
+                jacobian.push_back(byCoefficient);
+            }
+            for (const auto& power : term.powers) {
+                if (power.exponent.free) {
+                    jacobian.push_back(times(byLogarithm, m_rows.logarithm(power.input)));
+                }
+            }
+            for (std::size_t f = 0; f < term.factors.size(); ++f) {
+                const auto& factor = term.factors[f];
+                const auto& at = m_store.factors[firstFactor + f];
+                if (factor.exponent.free) {
+                    jacobian.push_back(times(byLogarithm, at.logOfBase));
+                }
+                const auto* inward = scaled(term.coefficient.value, times(slope, monomial));
+                for (std::size_t other = 0; other < term.factors.size(); ++other) {
+                    inward = times(inward, other == f ? slopeOf(factor, at)
+                                                      : m_store.factors[firstFactor + other].value);
+                }
+                backward(factor.inner, inward);
+            }
+        }
     }
 
     const Sample& m_sample;
-    std::vector<TermValues> m_terms; ///< in the order that both directions visit them
-    std::vector<FactorValues> m_factors;
-    std::size_t m_nextTerm = 0;
+    const PaddedColumns<T>& m_rows;
+    Store m_store;
     std::size_t m_used = 0;
+    std::size_t m_nextTerm = 0;
+    Column m_residuals = nullptr; ///< weighted
+    Column m_slope = nullptr;     ///< of those, by the form's values
+};
+
+/// A step is linearised where its cost was just found, so one forward pass serves both.
+template <class T>
+class FormProblem : public LeastSquaresProblem {
+public:
+    FormProblem(Form& form, const Sample& sample) : m_form(form), m_pass(sample) {}
+
+    double cost(std::span<const double> values) override
+    {
+        m_values.emplace(values.begin(), values.end());
+        setFreeValues(m_form, values.data());
+        return m_pass.loss(m_form);
+    }
+
+    NormalEquations linearise(std::span<const double> values) override
+    {
+        if ((!m_values || !std::ranges::equal(*m_values, values)) && !std::isfinite(cost(values))) {
+            NormalEquations undefined(static_cast<int>(values.size()));
+            undefined.cost = INFINITY;
+            return undefined;
+        }
+        return m_pass.linearised(m_form);
+    }
+
+private:
+    Form& m_form;
+    Pass<T> m_pass;
+    std::optional<std::vector<double>> m_values; ///< of the last forward pass
 };
 
 std::vector<double> values(const Form& form, const Sample& sample)
 {
-    const double* column = Pass(sample).forward(form);
+    Pass<double> pass(sample);
+    const double* column = pass.values(form);
     return {column, column + sample.rows};
 }
 
-double loss(const Form& form, const Sample& sample)
+std::unique_ptr<LeastSquaresProblem> problem(Form& form, const Sample& sample, Precision precision)
 {
-    Pass pass(sample);
-    const double* errors = pass.residuals(pass.forward(form)).first;
-    return pass.dot(errors, errors);
-}
-
-NormalEquations equations(const Form& form, const Sample& sample)
-{
-    Pass pass(sample);
-    const auto [errors, slope] = pass.residuals(pass.forward(form));
-    std::vector<Column> jacobian;
-    pass.backward(form, slope, jacobian);
-    NormalEquations result(static_cast<int>(jacobian.size()));
-    for (int i = 0; i < result.curvature.rows; ++i) {
-        for (int j = 0; j <= i; ++j) {
-            result.curvature(i, j) = result.curvature(j, i) = pass.dot(jacobian[i], jacobian[j]);
-        }
-        result.gradient[i] = pass.dot(jacobian[i], errors);
+    if (precision == Precision::Single) {
+        return std::make_unique<FormProblem<float>>(form, sample);
     }
-    result.cost = pass.dot(errors, errors);
-    return result;
+    return std::make_unique<FormProblem<double>>(form, sample);
 }
 
 } // namespace
@@ -338,22 +458,17 @@ HWY_AFTER_NAMESPACE();
 namespace vitrine {
 
 HWY_EXPORT(values);
-HWY_EXPORT(loss);
-HWY_EXPORT(equations);
+HWY_EXPORT(problem);
 
 std::vector<double> valuesOf(const Form& form, const Sample& sample)
 {
     return HWY_DYNAMIC_DISPATCH(values)(form, sample);
 }
 
-double lossOf(const Form& form, const Sample& sample)
+std::unique_ptr<LeastSquaresProblem> problemOf(Form& form, const Sample& sample,
+                                               Precision precision)
 {
-    return HWY_DYNAMIC_DISPATCH(loss)(form, sample);
-}
-
-NormalEquations linearised(const Form& form, const Sample& sample)
-{
-    return HWY_DYNAMIC_DISPATCH(equations)(form, sample);
+    return HWY_DYNAMIC_DISPATCH(problem)(form, sample, precision);
 }
 
 } // namespace vitrine

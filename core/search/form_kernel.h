@@ -4,19 +4,23 @@
 #include "core/search/form.h"
 #include "core/search/sample.h"
 
+#include <memory>
+
 /// A form on all the rows of a sample at once. Where it is undefined, the results are not finite.
 namespace vitrine {
 
 /// One value for each real row.
 std::vector<double> valuesOf(const Form& form, const Sample& sample);
 
-/// The squared error as a share of the sample's variation.
-double lossOf(const Form& form, const Sample& sample);
+/// Single precision is twice as fast, and resolves losses down to about 1e-11.
+enum class Precision { Single, Double };
 
-/// In the free constants, scaled as the loss is.
-NormalEquations linearised(const Form& form, const Sample& sample);
+/// Least squares in the form's free constants, which it sets as it goes. The cost is the squared
+/// error as a share of the sample's variation.
+std::unique_ptr<LeastSquaresProblem> problemOf(Form& form, const Sample& sample,
+                                               Precision precision = Precision::Double);
 
-/// The plain twin of linearised(), a row at a time, with slopes by central differences.
+/// The plain twin of that problem's linearise(), a row at a time, by central differences.
 NormalEquations plainlyLinearised(const Form& form, const Sample& sample);
 
 } // namespace vitrine

@@ -9,7 +9,7 @@ double valueAt(const Form& form, const Sample& sample, int row)
     for (const auto& term : form) {
         double value = term.coefficient.value;
         for (const auto& [input, exponent] : term.powers) {
-            value *= std::pow(sample.inputs(input, row), exponent.value);
+            value *= std::pow(sample.columns<double>().input(input)[row], exponent.value);
         }
         for (const auto& [function, inner, exponent] : term.factors) {
             const double inside = valueAt(inner, sample, row);
@@ -34,7 +34,7 @@ NormalEquations plainlyLinearised(const Form& form, const Sample& sample)
                 changed[constant] += change;
             }
             setFreeValues(moved, changed.data());
-            return sample.weights[row] / std::sqrt(sample.variation) *
+            return sample.columns<double>().weights[row] *
                    sample.scale.residual(valueAt(moved, sample, row), sample.target[row]);
         };
         constexpr double step = 1e-6;

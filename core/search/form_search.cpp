@@ -18,26 +18,11 @@ constexpr int firstRows = 96;
 constexpr double sameLoss = 1.2;
 
 /// A form's own length was set for climbing. Against a named curve it also pays for the many others
-/// that the search tried, and for what a scientist would not expect. In nats.
+/// that the search tried, and for its view of the data. In nats.
 constexpr double lengthFactor = 1.1;
-constexpr double unusualFunction = 2;
-constexpr double nestedFunction = 2;
 constexpr double shiftedOrigin = 1.5;
+constexpr double differenceOfInputs = 4;
 constexpr double logarithmOfAll = 3;
-
-double oddnessOf(const Form& form, bool isInsideFunction = false)
-{
-    double nats = 0;
-    for (const auto& term : form) {
-        for (const auto& [function, inner, exponent] : term.factors) {
-            const bool isUsual = !function || function == Builtin::Exp || function == Builtin::Log;
-            nats += (isUsual ? 0 : unusualFunction) +
-                    (function && isInsideFunction ? nestedFunction : 0) +
-                    oddnessOf(inner, isInsideFunction || function);
-        }
-    }
-    return nats;
-}
 
 std::vector<Builtin> thoseOfForms(std::vector<Builtin> functions)
 {
@@ -66,16 +51,25 @@ Measurements rowsToClimbOn(const Ranking& ranking, double base)
 
 } // namespace
 
-FormSearch::Inputs::Inputs(const Measurements& data)
+FormSearch::Inputs::Inputs(const Measurements& data, const std::vector<Difference>& differences)
 {
-    std::ranges::transform(data.numericVariables(), std::back_inserter(meanings), variable);
-    shiftedTwins.assign(meanings.size(), -1);
-    for (std::size_t i = 0; i < shiftedTwins.size(); ++i) {
-        if (const double origin = originFor(rangeOf(data.x.column(meanings[i].index)));
-            origin != 0) {
-            shiftedTwins[i] = static_cast<int>(meanings.size());
-            meanings.push_back(affine(1, meanings[i], -origin));
+    auto plain = data.numericVariables();
+    for (const auto& [first, second] : differences) {
+        std::erase(plain, first);
+        std::erase(plain, second);
+    }
+    std::ranges::transform(plain, std::back_inserter(meanings), variable);
+    for (const int v : plain) {
+        const double origin = originFor(rangeOf(data.x.column(v)));
+        shiftedTwins.push_back(origin != 0 ? static_cast<int>(meanings.size()) : -1);
+        if (origin != 0) {
+            meanings.push_back(affine(1, variable(v), -origin));
         }
+    }
+    for (const auto& [first, second] : differences) {
+        // Only a positive input takes any power.
+        const auto difference = sum({variable(first), affine(-1, variable(second))});
+        meanings.push_back(affine(median(evaluate(difference, data.x)) < 0 ? -1 : 1, difference));
     }
     shiftedTwins.resize(meanings.size(), -1);
     x = Matrix(data.rows(), static_cast<int>(meanings.size()));
@@ -85,15 +79,18 @@ FormSearch::Inputs::Inputs(const Measurements& data)
 }
 
 FormSearch::FormSearch(const Ranking& ranking, const std::vector<Builtin>& functions,
-                       std::uint64_t seed, double logBase)
-    : m_ranking(ranking), m_logBase(logBase), m_data(rowsToClimbOn(ranking, logBase)),
-      m_inputs(m_data), m_scales(m_inputs.x, m_data.y),
-      m_search(m_scales, thoseOfForms(functions), seed)
+                       std::uint64_t seed, double logBase,
+                       const std::vector<Difference>& differences)
+    : m_ranking(ranking), m_view(logBase > 0           ? View::Logarithm
+                                 : differences.empty() ? View::Plain
+                                                       : View::Differences),
+      m_logBase(logBase), m_data(rowsToClimbOn(ranking, logBase)), m_inputs(m_data, differences),
+      m_scales(m_inputs.x, m_data.y), m_search(m_scales, thoseOfForms(functions), seed)
 {
     // An origin of convenience is no place for a pole or a root.
     for (const int twin : m_inputs.shiftedTwins) {
         if (twin >= 0) {
-            m_scales.takesWholePowers[twin] = true;
+            m_scales.takesWholePowers[twin] = m_scales.reachesZero[twin] = true;
         }
     }
     useRows(firstRows);
@@ -146,20 +143,27 @@ Finalist FormSearch::finalistOf(const FittedForm& fit) const
     if (std::ranges::max(m_inputs.shiftedTwins) >= 0 && !isExact(fit.loss)) {
         expression = transformed(expression, fromNearOrigin);
     }
-    const bool expands = m_data.rows() < data.rows();
+    const auto isExponential = [](const Expression& factor) { return factor.is(Builtin::Exp); };
+    const bool expands =
+        m_logBase > 0 &&
+        (m_data.rows() < data.rows() ||
+         std::ranges::any_of(partsOf(expression, Expression::Kind::Product), isExponential));
     const double logFactor = m_logBase == 10 ? std::numbers::log10e : 1;
     if (expands) {
         expression = affine(logFactor, expandedLogarithm(expression, m_inputs.x.row(0)));
     }
     auto formula = withNamedConstants(expression, data.variables);
-    if (m_inputs.meanings.size() != data.variables.size() || !data.categories.empty()) {
+    if (m_inputs.meanings.size() != data.variables.size() || !data.categories.empty() ||
+        m_view == View::Differences) {
         formula.outline = substituted(formula.outline, m_inputs.meanings);
     }
     const bool isConstant = formula.outline.variables().empty();
-    double length =
-        isConstant ? 0 : lengthFactor * lengthOf(fit.form, m_scales, 0) + oddnessOf(fit.form);
+    double length = isConstant ? 0 : lengthFactor * lengthOf(fit.form, m_scales, 0);
     for (const int twin : m_inputs.shiftedTwins) {
         length += std::ranges::count(inputsUsed, twin) != 0 ? shiftedOrigin : 0;
+    }
+    for (const int input : inputsUsed) {
+        length += m_inputs.meanings[input].variables().size() > 1 ? differenceOfInputs : 0;
     }
     if (expands) {
         formula = refitted(std::move(formula), data, m_ranking.weighting(), 1e-4);
@@ -167,13 +171,13 @@ Finalist FormSearch::finalistOf(const FittedForm& fit) const
         formula.outline = affine(logFactor, call(Builtin::Log, formula.outline));
     }
     Finalist finalist{std::move(formula), length + (m_logBase > 0 ? logarithmOfAll : 0)};
-    finalist.isLogarithm = m_logBase > 0;
+    finalist.view = m_view;
     return m_ranking.ranked(std::move(finalist));
 }
 
 std::vector<Finalist> FormSearch::newFinalists(const std::function<bool()>& mustStop)
 {
-    auto forms = m_search.shortest(6);
+    auto forms = m_search.shortest(10);
     std::ranges::copy(m_search.front(), std::back_inserter(forms));
     std::erase_if(forms, [&](const FittedForm& fit) {
         const auto key = fmt::format("{} {:.0f}", signatureOf(fit.form),

@@ -43,6 +43,12 @@ void LocalSearch::useSample(Sample sample)
         m_starts.push_back(
             simplified(law, rows, {m_scales, evidence, searchFreeCost}, Stage::Climbing));
     }
+    if (std::ranges::count(rows.takesWholePowers, true) != 0) {
+        auto signedLaw = fitted(cleaned(signedPowerLaw(rows), m_scales), rows, 1, 1e-5);
+        if (std::isfinite(signedLaw.loss)) {
+            m_starts.push_back(std::move(signedLaw));
+        }
+    }
     std::ranges::for_each(m_starts, [this](const FittedForm& fit) { offer(fit); });
 }
 
@@ -85,8 +91,8 @@ std::vector<FittedForm> LocalSearch::front() const
 
 std::vector<FittedForm> LocalSearch::shortest(int count) const
 {
-    const DescriptionLength lengthOfFit{m_scales, m_sample ? 1.0 * m_sample->rows : 0,
-                                        searchFreeCost};
+    const int rows = m_sample.value().rows;
+    const DescriptionLength lengthOfFit{m_scales, 1.0 * rows, 1.5 * searchFreeCost};
     std::multimap<double, const FittedForm*> ranked;
     for (const auto& [length, bin] : m_archive) {
         for (const auto& entry : bin) {
@@ -104,8 +110,8 @@ std::vector<FittedForm> LocalSearch::climb(std::uint64_t index,
                                            const std::vector<FittedForm>& leaders,
                                            const std::function<bool()>& mustStop) const
 {
-    constexpr int usualTries = 40;
-    constexpr int freshTries = 120;
+    constexpr int shortClimb = 40;
+    constexpr int longClimb = 80;
     constexpr int mostTerms = 14;
 
     constexpr int manyRows = 200;
@@ -133,15 +139,16 @@ std::vector<FittedForm> LocalSearch::climb(std::uint64_t index,
         current = std::ranges::min(leaders, {}, lengthOfFit);
     }
     std::vector<FittedForm> found;
-    for (int tries = place == 0 ? freshTries : usualTries; tries > 0 && !mustStop(); --tries) {
+    for (int tries = place % 2 == 0 ? longClimb : shortClimb; tries > 0 && !mustStop(); --tries) {
         auto form = mutated(current.form, sample, m_scales, m_functions, random);
         if (termCount(form) > mostTerms) {
             continue;
         }
-        auto child = fitted(std::move(form), sample, 5, 0.02);
+        const auto rough = precisionFor(current, sample);
+        auto child = fitted(std::move(form), sample, 5, 0.02, rough);
         if (child.loss < 4 * current.loss ||
             (child.loss < 1e-4 && termCount(child.form) <= termCount(current.form))) {
-            child = fitted(std::move(child.form), sample, 12, 0.02);
+            child = fitted(std::move(child.form), sample, 12, 0.02, rough);
         }
         const bool shrank = termCount(child.form) <= termCount(current.form);
         if (!(child.loss + exactLoss <
@@ -151,8 +158,10 @@ std::vector<FittedForm> LocalSearch::climb(std::uint64_t index,
         if (child.loss < current.loss / 10) {
             child = fitted(std::move(child.form), sample, 80, 0.01);
         }
-        child = simplified(fitted(cleaned(std::move(child.form), m_scales), sample, 2, 0.01),
-                           sample, lengthOfFit, Stage::Climbing);
+        form =
+            withLeastPhases(withoutNeedlessFunctions(std::move(child.form), sample), m_functions);
+        child = fitted(cleaned(std::move(form), m_scales), sample, 2, 0.01, rough);
+        child = simplified(std::move(child), sample, lengthOfFit, Stage::Climbing);
         found.push_back(child);
         if (lengthOfFit(child) < lengthOfFit(current) + 1 &&
             lengthOf(child.form, m_scales, searchFreeCost) < longestForm) {

@@ -1,6 +1,7 @@
 #include "core/search/mutation.h"
 
 #include "core/base/indices.h"
+#include "core/numeric/linear_algebra.h"
 #include "core/numeric/statistics.h"
 #include "core/search/form_algebra.h"
 #include "core/search/form_kernel.h"
@@ -20,9 +21,9 @@ class Mutator : RandomParts {
 public:
     Mutator(Form form, const Sample& sample, const ColumnScales& scales,
             const std::vector<Builtin>& functions, Random& random)
-        : RandomParts(form, sample, scales, functions, random), m_form(std::move(form))
+        : RandomParts(std::move(form), sample, scales, functions, random)
     {
-        forSums(m_form, [&](Form& sum) { m_sums.push_back(&sum); });
+        forSums(this->form(), [&](Form& sum) { m_sums.push_back(&sum); });
     }
 
     Form mutate() &&
@@ -55,7 +56,7 @@ public:
             wrap(sum);
             break;
         case Change::Replace:
-            replaceFactor(term);
+            replaceFactor();
             break;
         case Change::Adjust:
             adjust(term);
@@ -65,15 +66,16 @@ public:
                             : void(sum.erase(sum.begin() + (&term - sum.data())));
             break;
         }
-        return std::move(m_form);
+        return std::move(form());
     }
 
 private:
-    /// Frees the exponents that earlier fits fixed.
+    /// Frees the constants that earlier fits fixed.
     void release()
     {
         for (auto* sum : m_sums) {
             for (auto& term : *sum) {
+                term.coefficient.free |= !term.powers.empty();
                 for (auto& power : term.powers) {
                     power.exponent.free = !sample().takesWholePowers[power.input];
                 }
@@ -86,9 +88,28 @@ private:
         }
     }
 
+    /// Leaves the factor no constant to fit, as in 1 - v²/c². With any, it might slide off into an
+    /// approximation that fits noisy rows as well as the law does.
+    void makePlain(Factor& factor)
+    {
+        factor.exponent.free = false;
+        for (auto& term : factor.inner) {
+            std::erase_if(term.powers, [](const InputPower& p) { return p.exponent.value == 0; });
+            std::ranges::for_each(term.powers, [](InputPower& p) { p.exponent.free = false; });
+            std::ranges::for_each(term.factors, [this](Factor& inner) { makePlain(inner); });
+            const bool isAngle = factor.function == Builtin::Sin || factor.function == Builtin::Cos;
+            const double one =
+                std::copysign(1 / unitOf(term, false, scales()), term.coefficient.value);
+            term.coefficient = {isAngle ? term.coefficient.value : one, isAngle};
+        }
+    }
+
     /// Keeps the term about as large as it was.
     void multiply(Term& term, Factor factor)
     {
+        if (chance(keepsToArguments() ? odds::replacementIsPlain : odds::factorIsPlain)) {
+            makePlain(factor);
+        }
         const auto values = valuesOf({Term{{1, false}, {}, {factor}}}, sample());
         const double usual =
             std::copysign(std::hypot(mean(values), deviation(values)), mean(values));
@@ -195,34 +216,46 @@ private:
         }
     }
 
-    void replaceFactor(Term& term)
+    Factor anyFactor()
     {
-        if (term.factors.empty()) {
-            multiply(term, binomial());
+        return chance(odds::replacementIsBinomial) || functions().empty() ? binomial() : function();
+    }
+
+    void replaceFactor()
+    {
+        std::vector<Term*> owners;
+        for (auto* sum : m_sums) {
+            for (auto& term : *sum) {
+                owners.insert(owners.end(), term.factors.size(), &term);
+            }
+        }
+        if (owners.empty()) {
+            multiply(form().front(), binomial());
             return;
         }
-        const auto place = term.factors.begin() + below(term.factors.size());
-        auto old = std::move(*place);
-        term.factors.erase(place);
-        const auto values = valuesOf({Term{{1, false}, {}, {old}}}, sample());
-        term.coefficient = {term.coefficient.value * mean(values), true};
+        auto& term = *pick(owners);
+        std::swap(term.factors[below(term.factors.size())], term.factors.back());
+        Term removed{{1, false}, {}, {std::move(term.factors.back())}};
+        term.factors.pop_back();
+        if (chance(odds::replacementTakesSimilarFactors)) {
+            // Several factors of the same inputs are often an approximation of one.
+            const auto inputs = inputsOf(removed.factors.front().inner);
+            const auto similar = std::ranges::partition(term.factors, [&](const Factor& factor) {
+                return !std::ranges::includes(inputs, inputsOf(factor.inner));
+            });
+            std::ranges::move(similar, std::back_inserter(removed.factors));
+            term.factors.erase(similar.begin(), similar.end());
+        }
+        term.coefficient = {term.coefficient.value * mean(valuesOf({removed}, sample())), true};
         openUp(term);
         if (chance(odds::replacementKeepsArgument)) {
-            // Another function of the same argument.
-            auto fresh = chance(odds::replacementIsBinomial) || functions().empty() ? binomial()
-                                                                                    : function();
-            auto* argument = &fresh.inner.back();
-            argument =
-                argument->factors.empty() ? argument : &argument->factors.front().inner.front();
-            argument->powers = pick(old.inner).powers;
-            if (chance(odds::argumentGetsPlainRate)) {
-                argument->coefficient.value =
-                    sign() * pick<double>({1, 1, 2, 0.5}) / unitOf(*argument, false, scales());
+            keepToArgumentsOf(removed.factors.front());
+            multiply(term, anyFactor());
+            if (chance(odds::replacementIsTwoFactors)) {
+                multiply(term, binomial());
             }
-            multiply(term, std::move(fresh));
         } else if (chance(odds::removedFactorIsReplaced)) {
-            multiply(term, chance(odds::replacementIsBinomial) || functions().empty() ? binomial()
-                                                                                      : function());
+            multiply(term, anyFactor());
         }
     }
 
@@ -242,7 +275,6 @@ private:
         }
     }
 
-    Form m_form;
     std::vector<Form*> m_sums;
 };
 
@@ -264,10 +296,36 @@ Form mutated(Form form, const Sample& sample, const ColumnScales& scales,
     return form;
 }
 
+Form signedPowerLaw(const Sample& sample)
+{
+    const auto& columns = sample.columns<double>();
+    const int inputs = sample.inputCount();
+    Matrix logInputs(sample.rows, inputs + 1, 1);
+    Matrix logTarget(sample.rows, 1);
+    for (int r = 0; r < sample.rows; ++r) {
+        for (int input = 0; input < inputs; ++input) {
+            logInputs(r, input) = columns.logarithm(input)[r];
+        }
+        logTarget(r, 0) = std::log(std::abs(sample.target[r]) + 1e-12);
+    }
+    const auto exponents = leastSquares(logInputs, logTarget);
+    Term term;
+    for (int input = 0; input < inputs; ++input) {
+        const double p = std::clamp(exponents(input, 0), -8.0, 8.0);
+        term.exponentOf(input) =
+            sample.takesWholePowers[input] ? Constant{std::round(p)} : Constant{p, true};
+    }
+    auto ratios = valuesOf({term}, sample);
+    std::ranges::transform(sample.target, ratios, ratios.begin(), std::divides());
+    std::erase_if(ratios, [](double ratio) { return !std::isfinite(ratio); });
+    term.coefficient.value = ratios.empty() ? 1 : median(ratios);
+    return {term};
+}
+
 Form powerLaw(const Sample& sample)
 {
     Term term{{median(sample.target), true}};
-    for (int input = 0; input < sample.inputs.rows; ++input) {
+    for (int input = 0; input < sample.inputCount(); ++input) {
         if (!sample.takesWholePowers[input]) {
             term.exponentOf(input).free = true;
         }

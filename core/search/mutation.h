@@ -16,5 +16,8 @@ Form mutated(Form form, const Sample& sample, const ColumnScales& scales,
 
 /// A product of free powers of every input that can have one.
 Form powerLaw(const Sample& sample);
+/// The same with the inputs that take whole powers, which least squares cannot fit. Theirs are the
+/// rounded slopes of log |target| against log |input|.
+Form signedPowerLaw(const Sample& sample);
 
 } // namespace vitrine

@@ -1,17 +1,17 @@
 #pragma once
 
 /// The odds of each random choice that changes a form. They were tuned together on the Feynman
-/// equations (docs/performance.md), and none has been measured alone.
+/// equations, in both sets of docs/performance.md, and none has been measured alone.
 namespace vitrine::odds {
 
 // A mutation. Its seven kinds add up to 1.
-constexpr double addTerm = 0.27;
-constexpr double multiplyByBinomial = 0.23;
-constexpr double multiplyByFunction = 0.25;
+constexpr double addTerm = 0.22;
+constexpr double multiplyByBinomial = 0.18;
+constexpr double multiplyByFunction = 0.18;
 constexpr double wrapSum = 0.06;
-constexpr double replaceFactor = 0.07;
-constexpr double adjustExponent = 0.06;
-constexpr double removeTerm = 0.06;
+constexpr double replaceFactor = 0.26;
+constexpr double adjustExponent = 0.05;
+constexpr double removeTerm = 0.05;
 /// Some changes only pay in pairs, such as a numerator and its denominator.
 constexpr double twoAtOnce = 0.25;
 constexpr double freeTheExponents = 0.7;
@@ -21,6 +21,8 @@ constexpr double offerTermEveryInput = 0.7;
 // A product of powers.
 constexpr double inputAlreadyInUse = 0.6;
 constexpr double productAlreadyInUse = 0.25;
+constexpr double productInUseGetsWholePowers = 0.85;
+constexpr double productInUseKeepsItsSize = 0.3;
 constexpr double firstPowerPositive = 0.6;
 constexpr double offerProductEveryInput = 0.6;
 
@@ -28,15 +30,19 @@ constexpr double offerProductEveryInput = 0.6;
 constexpr double angleOfOneInput = 0.4;
 constexpr double plainRate = 0.6;
 constexpr double differenceOfAngles = 0.2;
+constexpr double angleSuitsResiduals = 0.5;
 constexpr double phase = 0.2;
+constexpr double squaredWaveIsSlower = 0.5;
 
 // Other factors.
+constexpr double factorIsPlain = 0.1;
 constexpr double gaussian = 0.15;
 constexpr double differenceOfInputs = 0.7;
 constexpr double differenceSubtracts = 0.7;
 constexpr double binomialIsDifference = 0.15;
 constexpr double binomialOfExponential = 0.15;
 constexpr double exponentialsWeightIsFree = 0.3;
+constexpr double exponentialsAreHyperbolic = 0.2;
 constexpr double binomialOfWave = 0.15;
 constexpr double binomialCrossesZero = 0.15;
 constexpr double binomialFalls = 0.5;
@@ -65,9 +71,11 @@ constexpr double waveReplacesPowers = 0.5;
 // Wrapping, replacing and adjusting.
 constexpr double wrapInBrackets = 0.3;
 constexpr double bracketsGainBinomial = 0.7;
-constexpr double replacementKeepsArgument = 0.5;
-constexpr double replacementIsBinomial = 0.5;
-constexpr double argumentGetsPlainRate = 0.5;
+constexpr double replacementTakesSimilarFactors = 0.6;
+constexpr double replacementKeepsArgument = 0.7;
+constexpr double replacementIsBinomial = 0.6;
+constexpr double replacementIsPlain = 0.5;
+constexpr double replacementIsTwoFactors = 0.15;
 constexpr double removedFactorIsReplaced = 0.7;
 constexpr double adjustAFactor = 0.5;
 constexpr double adjustItsExponent = 0.5;

@@ -25,9 +25,9 @@ std::vector<double> plausibleExponents(double value, double error)
     return found;
 }
 
-std::vector<double> plausibleCoefficients(double value, double error)
+std::vector<double> plausibleCoefficients(double value, double error, bool expectsOne)
 {
-    constexpr double loosestOne = 5e-3;
+    const double loosestOne = expectsOne ? 0.05 : 5e-3;
     constexpr double mostChance = 1e-3;
     const double size = std::abs(value);
     std::vector<double> found;

@@ -11,6 +11,6 @@ std::vector<double> plausibleExponents(double value, double error);
 
 /// 1 or -1, which a difference or a plain argument has; and if pinned, fractions and multiples of
 /// π.
-std::vector<double> plausibleCoefficients(double value, double error);
+std::vector<double> plausibleCoefficients(double value, double error, bool expectsOne = false);
 
 } // namespace vitrine

@@ -6,23 +6,39 @@
 #include "core/search/mutation_odds.h"
 
 #include <numbers>
+#include <numeric>
+#include <utility>
 
 namespace vitrine {
 
-RandomParts::RandomParts(const Form& form, const Sample& sample, const ColumnScales& scales,
+RandomParts::RandomParts(Form form, const Sample& sample, const ColumnScales& scales,
                          const std::vector<Builtin>& functions, Random& random)
-    : m_sample(sample), m_scales(scales), m_functions(functions), m_random(random)
+    : m_form(std::move(form)), m_sample(sample), m_scales(scales), m_functions(functions),
+      m_random(random), m_used(inputsOf(m_form))
 {
-    forSums(form, [&](const Form& sum) {
+    for (const auto& term : m_form) {
+        for (const auto& factor : term.factors) {
+            collectArguments(factor.inner);
+        }
+    }
+}
+
+void RandomParts::collectArguments(const Form& inner)
+{
+    forSums(inner, [&](const Form& sum) {
         for (const auto& term : sum) {
-            std::ranges::transform(term.powers, std::back_inserter(m_used), &InputPower::input);
-            if (&sum != &form && !term.powers.empty()) {
+            if (!term.powers.empty()) {
                 m_arguments.push_back({{1, true}, term.powers});
             }
         }
     });
-    std::ranges::sort(m_used);
-    m_used.erase(std::ranges::unique(m_used).begin(), m_used.end());
+}
+
+void RandomParts::keepToArgumentsOf(const Factor& factor)
+{
+    m_arguments.clear();
+    collectArguments(factor.inner);
+    m_keepsToArguments = !m_arguments.empty();
 }
 
 int RandomParts::anInput()
@@ -42,9 +58,8 @@ void RandomParts::raise(Term& term, int input, double by)
 {
     auto& exponent = term.exponentOf(input);
     exponent.free = !m_sample.takesWholePowers[input];
-    exponent.value += exponent.free                  ? by
-                      : exponent.value > 0 && by < 0 ? -1
-                                                     : std::ceil(std::abs(by));
+    const bool mayFall = exponent.value > 0 || !m_scales.reachesZero[input];
+    exponent.value += exponent.free ? by : std::ceil(std::abs(by)) * (by < 0 && mayFall ? -1 : 1);
 }
 
 bool RandomParts::isPositive(const Form& sum) const
@@ -62,10 +77,28 @@ void RandomParts::openUp(Term& term)
     }
 }
 
+Term RandomParts::productInUse()
+{
+    auto term = pick(m_arguments);
+    const auto sizeOf = [](const InputPower& power) { return std::abs(power.exponent.value); };
+    const double largest = sizeOf(std::ranges::max(term.powers, {}, sizeOf));
+    if (largest > 0 && chance(odds::productInUseGetsWholePowers)) {
+        const bool keepsSize = largest > 0.5 && chance(odds::productInUseKeepsItsSize);
+        const double steps = keepsSize ? largest : pick<double>({1, 1, 1, 2});
+        const double overall = keepsSize ? 1 : pick<double>({1, 1, 2, 2, -1, -2});
+        for (const auto& [input, exponent] : std::exchange(term.powers, {})) {
+            if (const double whole = std::round(steps * exponent.value / largest); whole != 0) {
+                raise(term, input, overall * whole);
+            }
+        }
+    }
+    return term;
+}
+
 Term RandomParts::sparseMonomial()
 {
-    if (!m_arguments.empty() && chance(odds::productAlreadyInUse)) {
-        return pick(m_arguments);
+    if (m_keepsToArguments || (!m_arguments.empty() && chance(odds::productAlreadyInUse))) {
+        return productInUse();
     }
     Term term;
     const double overall = pick<double>({1, 1, 1, 2});
@@ -82,16 +115,17 @@ Term RandomParts::sparseMonomial()
 Term RandomParts::monomial()
 {
     auto term = sparseMonomial();
-    if (chance(odds::offerProductEveryInput)) {
+    if (!m_keepsToArguments && chance(odds::offerProductEveryInput)) {
         openUp(term);
     }
     return term;
 }
 
-Form RandomParts::angle()
+Form RandomParts::randomAngle()
 {
     constexpr double pi = std::numbers::pi;
-    Form sum{chance(odds::angleOfOneInput) ? single(anInput()) : sparseMonomial()};
+    Form sum{!m_keepsToArguments && chance(odds::angleOfOneInput) ? single(anInput())
+                                                                  : sparseMonomial()};
     const double unit = unitOf(sum[0], false, m_scales);
     const double rate =
         chance(odds::plainRate)
@@ -104,13 +138,49 @@ Form RandomParts::angle()
         raise(other, anInput(), 1);
         other.coefficient.value = sign() * rate * unit / unitOf(other, false, m_scales);
         sum.push_back(std::move(other));
-    } else if (chance(odds::phase)) {
-        sum.push_back({{uniform(-1, 1), true}});
     }
     for (auto& term : sum) {
         std::ranges::for_each(term.powers, [](InputPower& power) { power.exponent.free = false; });
     }
     return sum;
+}
+
+Form RandomParts::angle()
+{
+    constexpr int tries = 10;
+    auto best = randomAngle();
+    if (chance(odds::angleSuitsResiduals)) {
+        auto residuals = valuesOf(m_form, m_sample);
+        std::ranges::transform(
+            residuals, m_sample.target, residuals.begin(), [&](double f, double y) {
+                const double size = (std::abs(f) + std::abs(y)) / m_sample.scale.knee;
+                return (y - f) / std::copysign(1 + size, f);
+            });
+        const double centre = mean(residuals);
+        const auto powerAt = [&](const Form& angle) {
+            double power = 0;
+            for (const auto function : {Builtin::Sin, Builtin::Cos}) {
+                const auto wave = valuesOf({Term{{1, false}, {}, {{function, angle}}}}, m_sample);
+                const double sum = std::transform_reduce(
+                    wave.begin(), wave.end(), residuals.begin(), 0.0, std::plus(),
+                    [centre](double w, double r) { return w * (r - centre); });
+                power += sum * sum;
+            }
+            return power;
+        };
+        double most = powerAt(best);
+        for (int i = 1; i < tries; ++i) {
+            auto other = randomAngle();
+            if (const double power = powerAt(other); power > most) {
+                most = power;
+                best = std::move(other);
+            }
+        }
+    }
+    if (best.size() == 1 && chance(odds::phase)) {
+        best.push_back({{uniform(-1, 1), true}});
+    }
+    return best;
 }
 
 Term RandomParts::single(int input)
@@ -123,8 +193,17 @@ Term RandomParts::single(int input)
 Factor RandomParts::wave()
 {
     const auto function = pick<Builtin>({Builtin::Sin, Builtin::Cos});
-    return allows(function) ? Factor{function, angle(), {pick<double>({1, 1, 1, 1, 2, 2, -1, -2})}}
-                            : binomial();
+    if (!allows(function)) {
+        return binomial();
+    }
+    Factor factor{function, angle()};
+    const bool keepsSign = isPositive({Term{{1, false}, {}, {factor}}});
+    factor.exponent = {pick<double>({1, 1, 1, 1, 2, 2, -1, -2}), keepsSign};
+    // A squared wave turns twice as fast.
+    if (std::abs(factor.exponent.value) == 2 && !keepsSign && chance(odds::squaredWaveIsSlower)) {
+        std::ranges::for_each(factor.inner, [](Term& term) { term.coefficient.value /= 2; });
+    }
+    return factor;
 }
 
 Factor RandomParts::exponential()
@@ -157,7 +236,12 @@ Factor RandomParts::binomial()
     Term part = monomial();
     if (chance(odds::binomialOfExponential) && allows(Builtin::Exp)) {
         part = {{sign(), chance(odds::exponentialsWeightIsFree)}, {}, {exponential()}};
-        return {std::nullopt, {{{1, false}}, std::move(part)}, {pick<double>({1, -1, -1})}};
+        Term other{{1, false}};
+        if (chance(odds::exponentialsAreHyperbolic)) {
+            other.factors = part.factors;
+            other.factors[0].inner[0].coefficient.value *= -1;
+        }
+        return {std::nullopt, {std::move(other), std::move(part)}, {pick<double>({1, -1, -1})}};
     }
     if (chance(odds::binomialOfWave) && allows(Builtin::Cos)) {
         part.factors.push_back(

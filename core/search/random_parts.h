@@ -10,7 +10,7 @@ namespace vitrine {
 /// chance.
 class RandomParts {
 protected:
-    RandomParts(const Form& form, const Sample& sample, const ColumnScales& scales,
+    RandomParts(Form form, const Sample& sample, const ColumnScales& scales,
                 const std::vector<Builtin>& functions, Random& random);
 
     double uniform(double low, double high) { return randomUniform(m_random, low, high); }
@@ -44,11 +44,19 @@ protected:
     bool isPositive(const Form& sum) const;
     /// Lets the term take on powers of inputs that it does not have yet.
     void openUp(Term& term);
+    /// From here on, every product is one of those in this factor.
+    void keepToArgumentsOf(const Factor& factor);
+    bool keepsToArguments() const { return m_keepsToArguments; }
+    /// One that stands inside brackets. An approximation often has the right product to a wrong
+    /// power, so its exponents may be scaled to whole numbers.
+    Term productInUse();
     /// One to three inputs with small exponents, or a product that the form has already.
     Term sparseMonomial();
     Term monomial();
+    /// Often a plain multiple of the user's own numbers.
+    Form randomAngle();
     /// An angle can turn many times over, and least squares will not find its rate from far off. So
-    /// half the time it starts from a plain multiple of the user's own numbers.
+    /// this is the one of several at which the form's residuals have most power.
     Form angle();
     Term single(int input);
     Factor wave();
@@ -59,17 +67,22 @@ protected:
     Factor binomial();
     Factor function();
 
+    Form& form() { return m_form; }
     const Sample& sample() const { return m_sample; }
     const ColumnScales& scales() const { return m_scales; }
     const std::vector<Builtin>& functions() const { return m_functions; }
 
 private:
+    void collectArguments(const Form& inner);
+
+    Form m_form;
     const Sample& m_sample;
     const ColumnScales& m_scales;
     const std::vector<Builtin>& m_functions;
     Random& m_random;
     std::vector<int> m_used;
     std::vector<Term> m_arguments; ///< the products that already stand inside brackets
+    bool m_keepsToArguments = false;
 };
 
 } // namespace vitrine

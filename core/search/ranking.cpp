@@ -120,7 +120,7 @@ ErrorScale Ranking::scaleFor(const Formula& formula) const
     }
     auto predicted = evaluate(formula.expression(), m_data.x);
     std::ranges::for_each(predicted, [&](double& value) { value /= m_scales.target; });
-    return ErrorScale::fittedTo(predicted, std::span(m_sample.target).first(m_data.rows()));
+    return ErrorScale::fittedTo(predicted, m_sample.target);
 }
 
 Weighting Ranking::weighting() const

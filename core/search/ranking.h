@@ -6,6 +6,10 @@
 
 namespace vitrine {
 
+/// What a local search is shown of the data: the inputs as they are, the target's antilogarithm, or
+/// some inputs' differences in their place.
+enum class View { Plain, Logarithm, Differences };
+
 /// A formula in the running, whichever part of the search it came from.
 struct Finalist {
     Formula formula;
@@ -15,7 +19,7 @@ struct Finalist {
     int typed = -1; ///< its place among the user's own formulas, if it is one
     /// It is one of the common curves, alone, and worth extending however poorly it fits.
     bool isBuildingBlock = false;
-    bool isLogarithm = false; ///< of a form
+    View view = View::Plain; ///< in which it was found, if it is a form
 
     int size = 0;             ///< the numbers, variables and operations in it
     double loss = INFINITY;   ///< the share of the variation that it leaves, on the scale of errors

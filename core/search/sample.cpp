@@ -31,6 +31,7 @@ ColumnScales::ColumnScales(const Matrix& x, std::span<const double> y) : target(
         // A tiny free exponent would turn a column that is often 0 into a switch, which no longer
         // fits once it is evaluated exactly.
         const bool oftenZero = 3 * std::ranges::count(column, 0.0) > std::ssize(column);
+        reachesZero.push_back(std::ranges::count(column, 0.0) > 0);
         takesWholePowers.push_back(
             negative || oftenZero ||
             std::ranges::all_of(column, [](double v) { return v == 0 || v == 1; }));
@@ -80,27 +81,44 @@ ErrorScale ErrorScale::fittedTo(std::span<const double> predicted, std::span<con
 
 Sample::Sample(const Matrix& x, std::span<const double> y, std::span<const double> rowWeights,
                int count, const ColumnScales& scales, const ErrorScale& errorScale)
-    : rows(std::min(count, x.rows)), padded((rows + 7) / 8 * 8), inputs(x.columns, padded),
-      logarithms(x.columns, padded), takesWholePowers(scales.takesWholePowers), scale(errorScale)
+    : rows(std::min(count, x.rows)), takesWholePowers(scales.takesWholePowers), scale(errorScale)
 {
+    constexpr int widestVector = 16;
     // Small enough that any positive power of it is as good as zero.
     constexpr double logOfZero = -150;
-    for (int r = 0; r < padded; ++r) {
-        const int source = r < rows ? r : 0;
-        for (int c = 0; c < x.columns; ++c) {
-            inputs(c, r) = x(source, c) / scales.inputs[c];
-            logarithms(c, r) = inputs(c, r) > 0 ? std::log(inputs(c, r)) : logOfZero;
+    auto& [doubles, singles] = m_columns;
+    doubles.length = (rows + widestVector - 1) / widestVector * widestVector;
+    for (int c = 0; c < x.columns; ++c) {
+        for (int r = 0; r < doubles.length; ++r) {
+            const double value = x(r < rows ? r : 0, c) / scales.inputs[c];
+            doubles.inputs.push_back(value);
+            doubles.logarithms.push_back(value != 0 ? std::log(std::abs(value)) : logOfZero);
         }
-        target.push_back(y[source] / scales.target);
-        warpedTarget.push_back(scale.warped(target.back()));
-        weights.push_back(r < rows ? std::sqrt(rowWeights[r]) : 0);
+    }
+    for (int r = 0; r < rows; ++r) {
+        target.push_back(y[r] / scales.target);
+        doubles.warpedTarget.push_back(scale.warped(target.back()));
     }
     const ErrorScale unwarped{INFINITY, scale.outlier};
-    const double centre = mean(std::span(warpedTarget).first(rows));
+    const double centre = mean(doubles.warpedTarget);
     variation = 1e-300;
     for (int r = 0; r < rows; ++r) {
-        variation += std::pow(weights[r] * unwarped.residual(centre, warpedTarget[r]), 2);
+        variation +=
+            rowWeights[r] * std::pow(unwarped.residual(centre, doubles.warpedTarget[r]), 2);
     }
+    for (int r = 0; r < rows; ++r) {
+        doubles.weights.push_back(std::sqrt(rowWeights[r] / variation));
+    }
+    doubles.warpedTarget.resize(doubles.length);
+    doubles.weights.resize(doubles.length);
+
+    const auto range = rangeOf(target);
+    fitsInFloats = std::max(-range.low, range.high) < 1e15 * std::min(1.0, scale.knee);
+    const auto narrowed = [](const std::vector<double>& v) {
+        return std::vector<float>(v.begin(), v.end());
+    };
+    singles = {doubles.length, narrowed(doubles.inputs), narrowed(doubles.logarithms),
+               narrowed(doubles.warpedTarget), narrowed(doubles.weights)};
 }
 
 } // namespace vitrine

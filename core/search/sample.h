@@ -3,6 +3,7 @@
 #include "core/numeric/matrix.h"
 
 #include <cmath>
+#include <tuple>
 
 namespace vitrine {
 
@@ -10,6 +11,7 @@ namespace vitrine {
 struct ColumnScales {
     std::vector<double> inputs;
     std::vector<bool> takesWholePowers; ///< for an input that can be negative, or is often 0
+    std::vector<bool> reachesZero;
     double target = 1;
 
     ColumnScales(const Matrix& x, std::span<const double> y);
@@ -45,21 +47,40 @@ private:
     static double softenedSlope(double v, double bend) { return 1 / std::hypot(1, v / bend); }
 };
 
-/// Rows in those units, column by column, padded to whole vectors with rows of weight 0.
+/// A sample's columns, padded to whole vectors with rows of weight 0.
+template <class T>
+struct PaddedColumns {
+    int length = 0;
+    std::vector<T> inputs;
+    std::vector<T> logarithms; ///< of the inputs' sizes
+    std::vector<T> warpedTarget;
+    std::vector<T> weights; ///< of the residuals, such that the best constant has a loss of 1
+
+    const T* input(int i) const { return inputs.data() + std::ptrdiff_t(i) * length; }
+    const T* logarithm(int i) const { return logarithms.data() + std::ptrdiff_t(i) * length; }
+};
+
+/// Rows in those units.
 struct Sample {
     int rows = 0;
-    int padded = 0;
-    Matrix inputs;     ///< [inputs, padded]
-    Matrix logarithms; ///< of the inputs that take any power
     std::vector<bool> takesWholePowers;
     std::vector<double> target;
-    std::vector<double> warpedTarget;
-    std::vector<double> weights;
     ErrorScale scale;
     double variation = 1; ///< the squared error of the best constant
+    bool fitsInFloats = true;
 
     Sample(const Matrix& x, std::span<const double> y, std::span<const double> rowWeights,
            int count, const ColumnScales& scales, const ErrorScale& errorScale);
+
+    int inputCount() const { return static_cast<int>(takesWholePowers.size()); }
+    template <class T>
+    const PaddedColumns<T>& columns() const
+    {
+        return std::get<PaddedColumns<T>>(m_columns);
+    }
+
+private:
+    std::tuple<PaddedColumns<double>, PaddedColumns<float>> m_columns;
 };
 
 } // namespace vitrine

@@ -69,10 +69,12 @@ Search::Search(SearchData data, SearchOptions options, const std::vector<Candida
 {
     const auto& rows = m_ranking.data();
     m_ranking.setScale(firstScale(rows));
+    m_waitForCurves = leastWaitForCurves();
+    m_nextRoundOfCurves = m_waitForCurves - 1;
     const char* letter = std::ranges::count(rows.variables, "a") == 0 ? "a" : "a0";
     offerRefitted({{{}, constant(0), {{letter, median(rows.y)}}}});
     if (m_inputs > 0) {
-        offer(m_forms.emplace(m_ranking, m_options.functions, m_options.seed).newFinalists([] {
+        offer(m_forms.emplace_back(m_ranking, m_options.functions, m_options.seed).newFinalists([] {
             return false;
         }));
     }
@@ -115,32 +117,54 @@ void Search::add(Candidate typed)
     }
 }
 
-/// The logarithms get three rounds in four if they take the lead early, and otherwise one now and
-/// then: a late or lasting lead is more often an approximation's.
-void Search::searchForms(const MustStop& mustStop)
+void Search::addViews(const MustStop& mustStop)
 {
     const auto& rows = m_ranking.data();
-    if (m_rounds == 2 && FormSearch::suitsLogarithm(rows) &&
+    const auto start = [&](double logBase, const std::vector<Difference>& differences) {
+        auto finalists =
+            m_forms
+                .emplace_back(m_ranking, m_options.functions, m_options.seed, logBase, differences)
+                .newFinalists(mustStop);
+        const double length = std::ranges::min(finalists, {}, &Finalist::length).length;
+        offer(std::move(finalists));
+        return length;
+    };
+    if (FormSearch::suitsLogarithm(rows) &&
         std::ranges::count(m_options.functions, Builtin::Log) != 0) {
         // Only whole exponents tell the bases apart, and a product of powers shows them at once.
-        FormSearch decimal(m_ranking, m_options.functions, m_options.seed, 10);
-        const auto inTens = decimal.newFinalists(mustStop);
-        const auto natural =
-            m_logarithms.emplace(m_ranking, m_options.functions, m_options.seed, std::numbers::e)
-                .newFinalists(mustStop);
-        if (std::ranges::min(inTens, {}, &Finalist::length).length <
-            std::ranges::min(natural, {}, &Finalist::length).length - 5) {
-            m_logarithms.emplace(m_ranking, m_options.functions, m_options.seed, 10);
-        }
-        offer(natural);
-        offer(inTens);
+        const double natural = start(std::numbers::e, {});
+        const bool isDecimal = start(10, {}) < natural - 5;
+        m_forms.erase(std::prev(m_forms.end(), isDecimal ? 2 : 1));
     }
-    const bool changesSign = std::ranges::min(rows.y) < 0;
-    const bool leads = m_shortlist.best().isLogarithm;
-    const int period = changesSign || m_rounds < 12 ? 3 : leads ? 6 : 16;
-    const bool isTurnOfLogarithms =
-        leads && (changesSign || m_rounds < 16) ? m_rounds % 4 != 0 : m_rounds % period == 2;
-    auto& search = m_logarithms && isTurnOfLogarithms ? *m_logarithms : m_forms.value();
+    if (const auto differences = likelyDifferences(rows); !differences.empty()) {
+        start(0, differences);
+    }
+}
+
+/// The plain view gets the rounds that the others leave. Differences get every other one, and more
+/// while they lead. Logarithms get three in four if they take the lead early, and otherwise one now
+/// and then: a late or lasting lead is more often an approximation's.
+FormSearch& Search::nextToClimb()
+{
+    const bool changesSign = std::ranges::min(m_ranking.data().y) < 0;
+    const auto hasTurn = [&](const FormSearch& search) {
+        const bool leads = m_shortlist.best().view == search.view();
+        if (search.view() == View::Differences) {
+            return leads ? m_rounds % 4 != 0 : m_rounds % (m_rounds < 24 ? 2 : 4) == 1;
+        }
+        const int period = changesSign || m_rounds < 12 ? 3 : leads ? 6 : 16;
+        return leads && (changesSign || m_rounds < 16) ? m_rounds % 4 != 0 : m_rounds % period == 2;
+    };
+    return *std::find_if(m_forms.rbegin(), std::prev(m_forms.rend()), hasTurn);
+}
+
+void Search::searchForms(const MustStop& mustStop)
+{
+    constexpr int roundsInPlainView = 2;
+    if (m_rounds == roundsInPlainView && !isExact(m_shortlist.best().loss)) {
+        addViews(mustStop);
+    }
+    auto& search = nextToClimb();
     search.climb(mustStop);
     offer(search.newFinalists(mustStop));
 }
@@ -186,6 +210,16 @@ const Finalist* Search::nextToExtend() const
     return nullptr;
 }
 
+/// In rounds. With several inputs a law is likelier to be a product of powers, and climbs find
+/// those.
+int Search::leastWaitForCurves() const
+{
+    if (m_inputs <= 1 || !m_data.all.categories.empty()) {
+        return 1;
+    }
+    return m_ranking.data().rows() <= 500 && m_inputs <= 4 ? 2 : 16;
+}
+
 void Search::searchCurves(const MustStop& mustStop)
 {
     if (!m_curves) {
@@ -198,7 +232,14 @@ void Search::searchCurves(const MustStop& mustStop)
     }
     const auto ranked = m_shortlist.ranked();
     const auto bestCurve = std::ranges::find_if(ranked, &Finalist::isFromCurves);
+    const double before = m_shortlist.best().length;
     offer(m_curves->fitSome(bestCurve != ranked.end() ? (*bestCurve)->length : INFINITY, mustStop));
+    const auto& leader = m_shortlist.best();
+    // Parts that are added to a nearly exact formula only make a longer approximation.
+    const bool paid = leader.length < before - 1 && leader.loss > 1e-6;
+    m_waitForCurves = paid ? leastWaitForCurves()
+                           : std::min(m_waitForCurves + 1, leastWaitForCurves() == 1 ? 1 : 16);
+    m_nextRoundOfCurves = m_rounds + m_waitForCurves;
 }
 
 /// Lets the best formula's errors choose their own scale, and moves the climbs to more rows once
@@ -238,17 +279,20 @@ void Search::calibrate(const MustStop& mustStop)
         m_leaderLeavesNoise = areNoise(
             m_ranking.residuals(rows, evaluate(leader.formula.expression(), rows.x)), rows);
     }
-    if (!m_forms) {
-        return;
-    }
-    const bool overfits = m_forms->leadingLoss() < leader.loss && leader.loss > 1e-7;
-    const bool needsRows = m_rounds >= roundsOnFewRows && m_rounds - m_lastGain > 4 &&
-                           (overfits || leader.loss > looseFit) &&
-                           m_forms->rows() < m_ranking.data().rows();
-    if (const int rows = needsRows ? laterRows : m_forms->rows();
-        rescales || rows != m_forms->rows()) {
-        m_forms->useRows(rows);
-        offer(m_forms->newFinalists(mustStop));
+    for (auto& search : m_forms) {
+        // The logarithms' errors have a scale of their own.
+        if (search.view() == View::Logarithm) {
+            continue;
+        }
+        const bool overfits = search.leadingLoss() < leader.loss && leader.loss > 1e-7;
+        const bool needsRows = m_rounds >= roundsOnFewRows && m_rounds - m_lastGain > 4 &&
+                               (overfits || leader.loss > looseFit) &&
+                               search.rows() < m_ranking.data().rows();
+        if (const int rows = needsRows ? laterRows : search.rows();
+            rescales || rows != search.rows()) {
+            search.useRows(rows);
+            offer(search.newFinalists(mustStop));
+        }
     }
 }
 
@@ -285,13 +329,11 @@ bool Search::step(const std::stop_token& stop)
     };
     const bool settled = isSettled();
     if (!settled) {
-        // With several inputs a law is likelier to be a product of powers, and climbs find those.
-        const bool isSimple = m_inputs <= 1 || !m_data.all.categories.empty();
-        const int period = isSimple ? 1 : m_ranking.data().rows() <= 500 && m_inputs <= 4 ? 2 : 16;
-        if (m_rounds % period == period - 1 && (isSimple || !isExact(m_shortlist.best().loss))) {
+        if (m_rounds >= m_nextRoundOfCurves &&
+            (m_waitForCurves == 1 || m_shortlist.best().loss > 1e-9)) {
             searchCurves(mustStop);
         }
-        if (m_forms) {
+        if (!m_forms.empty()) {
             searchForms(mustStop);
         }
         ++m_rounds;
@@ -311,12 +353,6 @@ void Search::finish()
 {
     if (m_final) {
         return;
-    }
-    // A climb cannot see that a phase is a quarter turn.
-    constexpr std::size_t fewConstants = 5;
-    if (const auto& leader = m_shortlist.best(); !leader.isFromCurves && !isExact(leader.loss) &&
-                                                 leader.formula.constants.size() <= fewConstants) {
-        m_shortlist.offer(withoutNeedlessConstants(leader, m_ranking));
     }
     m_final = reportOn(m_shortlist, m_typed, m_data, m_ranking, true);
 }

@@ -5,6 +5,7 @@
 #include "core/search/form_search.h"
 #include "core/search/report.h"
 
+#include <list>
 #include <stop_token>
 
 namespace vitrine {
@@ -53,7 +54,10 @@ private:
 
     void offer(std::vector<Finalist> finalists);
     void offerRefitted(Finalist finalist);
+    void addViews(const MustStop& mustStop);
+    FormSearch& nextToClimb();
     void searchForms(const MustStop& mustStop);
+    int leastWaitForCurves() const;
     void searchCurves(const MustStop& mustStop);
     const Finalist* nextToExtend() const;
     void calibrate(const MustStop& mustStop);
@@ -65,13 +69,14 @@ private:
     Ranking m_ranking;
     int m_inputs; ///< that are numbers
     Shortlist m_shortlist;
-    std::optional<FormSearch> m_forms;
-    std::optional<FormSearch> m_logarithms; ///< of forms
+    std::list<FormSearch> m_forms; ///< one for each view, the plain one first
     std::optional<CurveSearch> m_curves;
     std::set<std::string> m_extended;
     std::vector<Candidate> m_typed;
 
     int m_rounds = 0;
+    int m_waitForCurves = 1; ///< grows while they bring nothing
+    int m_nextRoundOfCurves = 0;
     int m_lastGain = 0; ///< the round in which the best description last got shorter
     bool m_leaderLeavesNoise = false;
     double m_judgedLength = NAN; ///< of the leader whose residuals were last looked at

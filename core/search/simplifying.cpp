@@ -97,8 +97,9 @@ Finalist withoutNeedlessConstants(Finalist finalist, const Ranking& ranking)
                 trial.formula = refitted(std::move(trial.formula), data, ranking.weighting(), 1e-5);
                 trial.structureLength +=
                     value == 0 || value == 1 || turns ? lengthOfRemoval : lengthOfNeatExponent;
-                // A curve that has lost a part is no longer the one of that name.
-                if (value == 0 && fit.formula.constants[k].name != "y0") {
+                // A curve that has lost more than its baseline is no longer the one of that name.
+                if (value == 0 &&
+                    std::ranges::count(partsOf(fit.formula.outline, Kind::Sum), constant(k)) == 0) {
                     trial.structureLength += trial.formula.name.empty() ? 0 : lengthOfLosingItsName;
                     trial.formula.name.clear();
                 }

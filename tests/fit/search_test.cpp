@@ -1,4 +1,6 @@
 #include "core/curves/named_curves.h"
+#include "core/search/differences.h"
+#include "core/search/form_algebra.h"
 #include "core/search/mutation.h"
 #include "core/search/search.h"
 #include "tests/fit/measured.h"
@@ -42,8 +44,9 @@ TEST(FormKernel, AgreesWithItsPlainTwinOnRandomForms)
     for (int trial = 0; trial < 150; ++trial) {
         const Sample sample(data.x, data.y, std::vector(37, 1.0), 37, scales,
                             trial % 2 == 0 ? ErrorScale() : ErrorScale{0.5, 2});
-        const auto form = mutated(powerLaw(sample), sample, scales, formFunctions(), random);
-        const auto fast = linearised(form, sample);
+        auto form = mutated(powerLaw(sample), sample, scales, formFunctions(), random);
+        const auto fast = problemOf(form, sample)->linearise(freeValues(form));
+        const auto single = problemOf(form, sample, Precision::Single)->linearise(freeValues(form));
         const auto plain = plainlyLinearised(form, sample);
         // Differences mean nothing beside a pole, or by the exponent of a negative base.
         if (!(plain.cost < 1e3) || !std::isfinite(mean(plain.gradient)) ||
@@ -52,14 +55,75 @@ TEST(FormKernel, AgreesWithItsPlainTwinOnRandomForms)
         }
         ++compared;
         EXPECT_NEAR(fast.cost, plain.cost, 1e-9 * plain.cost);
+        EXPECT_NEAR(single.cost, plain.cost, 1e-3 * plain.cost);
         for (int k = 0; k < plain.curvature.rows; ++k) {
             const double size = std::sqrt(plain.curvature(k, k));
             EXPECT_NEAR(fast.gradient[k], plain.gradient[k],
                         1e-4 * size * std::sqrt(plain.cost) + 1e-7);
             EXPECT_NEAR(std::sqrt(fast.curvature(k, k)), size, 1e-4 * size + 1e-7);
+            EXPECT_NEAR(single.gradient[k], fast.gradient[k],
+                        1e-2 * size * std::sqrt(plain.cost) + 1e-6);
+            EXPECT_NEAR(fast.curvature(0, k), plain.curvature(0, k),
+                        1e-4 * size * std::sqrt(plain.curvature(0, 0)) + 1e-7);
         }
     }
     EXPECT_GT(compared, 100);
+}
+
+TEST(Form, LosesQuarterTurnsAndIdleFunctionsButNotItsValues)
+{
+    const auto data = measured("x*z", {0.5, 3}, 20, 0, Interval{1, 2});
+    const ColumnScales scales(data.x, data.y);
+    const Sample sample(data.x, data.y, std::vector(20, 1.0), 20, scales, {});
+    const auto of = [](Builtin function, double rate, double offset) {
+        const Form inner{{{rate, true}, {{0, {1}}}}, {{offset, true}}};
+        return Form{{{2, true}, {}, {{function, inner}}}};
+    };
+    const auto expectAlike = [&](const Form& a, const Form& b, double tolerance) {
+        for (int r = 0; r < sample.rows; ++r) {
+            EXPECT_NEAR(valuesOf(a, sample)[r], valuesOf(b, sample)[r], tolerance);
+        }
+    };
+    for (const double phase : {-7.0, -3.1, -1.6, 0.2, 1.6, 3.3, 4.7}) {
+        const auto wave = of(Builtin::Cos, 1.3, phase);
+        const auto turned = withLeastPhases(wave, formFunctions());
+        expectAlike(wave, turned, 1e-12);
+        EXPECT_LT(std::abs(freeValues(turned).back()), 0.8);
+        EXPECT_EQ(withLeastPhases(wave, {Builtin::Cos})[0].factors[0].function, Builtin::Cos);
+    }
+    for (const auto& idle : {of(Builtin::Abs, -1, -1), of(Builtin::Tanh, 1e-3, 0)}) {
+        const auto plain = withoutNeedlessFunctions(idle, sample);
+        expectAlike(idle, plain, 1e-7);
+        EXPECT_FALSE(plain[0].factors[0].function);
+    }
+    EXPECT_TRUE(withoutNeedlessFunctions(of(Builtin::Abs, 1, -1), sample)[0].factors[0].function);
+}
+
+TEST(Search, TellsADifferenceFromARatioOrASum)
+{
+    const auto pairsIn = [](const char* law) {
+        return likelyDifferences(measured(law, {1, 5}, 200, 0.01, Interval{1, 5})).size();
+    };
+    EXPECT_EQ(pairsIn("2 + cos(x - z)"), 1);
+    EXPECT_EQ(pairsIn("1/(1 + (z - x)^2)"), 1);
+    EXPECT_EQ(pairsIn("2 + cos(x + z)"), 0);
+    EXPECT_EQ(pairsIn("x/(x + z)"), 0);
+}
+
+TEST(Search, DividesByAnInputThatChangesSign)
+{
+    auto data = measured("x/z", {-3, 2}, 60, 0, Interval{1, 100});
+    for (int r = 0; r < data.rows(); r += 2) {
+        data.x(r, 1) *= -1;
+        data.y[r] *= -1;
+    }
+    EXPECT_EQ(withNames(findingsFor(data)), "x/z");
+}
+
+TEST(Search, GivesAQuadraticNoNeedlessIntercept)
+{
+    const auto findings = findingsFor(measured("0.73*x + 0.071*x^2", {4, 40}, 25, 0.005));
+    EXPECT_EQ(bestOf(findings).fit.formula.freeConstants().size(), 2) << withNames(findings);
 }
 
 TEST(Search, NamesATextbookCurveFromFewNoisyRows)
