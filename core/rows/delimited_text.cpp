@@ -133,23 +133,28 @@ private:
 struct Regularity {
     explicit Regularity(std::span<const Row> rows)
     {
-        constexpr std::ptrdiff_t rowsToTryForNumbers = 200;
+        constexpr std::size_t rowsToTryForNumbers = 200;
         std::map<std::size_t, int> lengths;
-        double cells = 0;
         for (const auto& row : rows) {
             ++lengths[row.cells.size()];
-            if (&rows.back() - &row < rowsToTryForNumbers) {
-                cells += static_cast<double>(row.cells.size());
-                numbers += static_cast<double>(std::ranges::count_if(
-                    row.cells, [](const auto& cell) { return cell.empty() || numberIn(cell); }));
-            }
         }
-        numbers /= std::max(1.0, cells);
         lengths.erase(1);
         for (const auto& [length, count] : lengths) {
             alike = std::max(alike, count / static_cast<double>(rows.size()));
         }
+        if (alike < leastAlike) {
+            return; // cells that are no numbers are slow to try
+        }
+        double cells = 0;
+        for (const auto& row : rows.last(std::min(rows.size(), rowsToTryForNumbers))) {
+            cells += static_cast<double>(row.cells.size());
+            numbers += static_cast<double>(std::ranges::count_if(
+                row.cells, [](const auto& cell) { return cell.empty() || numberIn(cell); }));
+        }
+        numbers /= std::max(1.0, cells);
     }
+
+    static constexpr double leastAlike = 0.3;
 
     double alike = 0;   ///< the share of rows with the commonest length above 1
     double numbers = 0; ///< the share of cells
@@ -159,7 +164,7 @@ double plausibility(std::vector<Row> rows, char separator)
 {
     std::erase_if(rows, std::mem_fn(&Row::isComment));
     const Regularity whole(rows);
-    double best = whole.alike < 0.3 ? 0 : whole.alike + whole.numbers;
+    double best = whole.alike < Regularity::leastAlike ? 0 : whole.alike + whole.numbers;
     // A short table of numbers may end a long preamble.
     for (std::size_t count = 4; count < std::min<std::size_t>(rows.size(), 1024); count *= 2) {
         if (const Regularity end{std::span(rows).last(count)};

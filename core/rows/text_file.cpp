@@ -13,7 +13,9 @@ class LineCounter {
 public:
     void add(std::string_view text)
     {
-        m_feeds += std::ranges::count(text, '\n');
+        for (auto feed = text.find('\n'); feed != text.npos; feed = text.find('\n', feed + 1)) {
+            ++m_feeds;
+        }
         m_returns += m_feeds == 0 ? std::ranges::count(text, '\r') : 0;
     }
     std::int64_t line() const { return 1 + (m_feeds > 0 ? m_feeds : m_returns); }
