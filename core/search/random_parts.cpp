@@ -220,7 +220,9 @@ Factor RandomParts::exponential()
 
 Factor RandomParts::difference()
 {
-    Form inner{single(anInput()), chance(odds::differenceOfInputs) ? single(anInput()) : Term()};
+    const int first = anInput();
+    const int second = chance(odds::differenceOfInputs) ? anInput() : first;
+    Form inner{single(first), second != first ? single(second) : Term()};
     inner[1].coefficient.value = (chance(odds::differenceSubtracts) ? -1 : 1) *
                                  (inner[1].powers.empty() ? uniform(0.2, 1.5)
                                                           : unitOf(inner[0], false, m_scales) /

@@ -54,6 +54,7 @@ TEST(FormKernel, AgreesWithItsPlainTwinOnRandomForms)
             continue;
         }
         ++compared;
+        SCOPED_TRACE(signatureOf(form));
         EXPECT_NEAR(fast.cost, plain.cost, 1e-9 * plain.cost);
         EXPECT_NEAR(single.cost, plain.cost, 1e-3 * plain.cost);
         for (int k = 0; k < plain.curvature.rows; ++k) {
