@@ -1,3 +1,4 @@
+#include "app/cli/autosave.h"
 #include "app/cli/console.h"
 #include "app/cli/formula_json.h"
 #include "app/cli/process.h"
@@ -234,7 +235,11 @@ void discoverCommand(const Arguments& arguments)
     // The limit counts reading and fitting too. Ctrl-C ends the search with the best so far.
     const double limit = run.model().settings().number("seconds");
     const DeferredInterruption interruption;
-    for (const auto progress = consoleProgress(); run.step();) {
+    std::optional<Autosave> autosave;
+    if (!arguments.out.empty() && !arguments.asKan) {
+        autosave.emplace(run, arguments);
+    }
+    for (const auto progress = autosave ? autosave->progress({}) : consoleProgress(); run.step();) {
         if (interruption.token().stop_requested() || clock.seconds() > limit) {
             run.apply(FinishSearch());
             break;
@@ -242,7 +247,7 @@ void discoverCommand(const Arguments& arguments)
         progress.report("Searching", clock.seconds() / limit);
     }
     const auto formulas = run.facet<FormulaFacet>().storedFormulas();
-    save(run, formulas.findings.recommended, arguments);
+    autosave ? autosave->saveToOut() : save(run, formulas.findings.recommended, arguments);
     arguments.json ? printResult(arguments, findingsJson(formulas)) : printFindings(formulas);
 }
 

@@ -1,9 +1,8 @@
+#include "app/cli/autosave.h"
 #include "app/cli/console.h"
 #include "app/cli/process.h"
 #include "app/cli/subcommands.h"
 
-#include "app/io/recovery_file.h"
-#include "core/base/stopwatch.h"
 #include "core/catalogue/presets.h"
 #include "core/run/run_file.h"
 
@@ -23,51 +22,7 @@ Run newRun(const Arguments& arguments)
     return run;
 }
 
-bool tryToKeep(const Run& run, RecoveryFile& recovery)
-{
-    try {
-        recovery.keep(run);
-        return true;
-    } catch (const std::exception& error) {
-        printNotes({fmt::format("Autosave failed. {}", asError(error).what())});
-        return false;
-    }
-}
-
-/// A new file, or the one that is being resumed. Tells of any others that a crash has left.
-std::shared_ptr<RecoveryFile> recoveryFor(const Arguments& arguments)
-{
-    auto own = RecoveryFile::create(QString::fromStdString(Path(arguments.out).stem().string()));
-    for (const auto& file : RecoveryFile::abandoned()) {
-        if (std::error_code missing; equivalent(file->path(), arguments.run, missing) &&
-                                     !equivalent(file->path(), arguments.out, missing)) {
-            own = file;
-        } else {
-            printNotes({fmt::format(
-                "An unsaved run is in {}. Go on from it with train --resume, or delete it.",
-                file->path().string())});
-        }
-    }
-    return own;
-}
-
-/// The console's progress, which also keeps the run in `recovery` every so often.
-Progress keepingProgress(const Run& run, const std::shared_ptr<RecoveryFile>& recovery,
-                         const std::stop_token& stop)
-{
-    return {[&run, recovery, console = consoleProgress(), clock = Stopwatch(),
-             due = RecoveryFile::firstSeconds](std::string_view task, double fraction) mutable {
-                console.report(task, fraction);
-                if (clock.seconds() > due) {
-                    due = tryToKeep(run, *recovery) ? clock.seconds() + RecoveryFile::laterSeconds
-                                                    : INFINITY;
-                }
-            },
-            stop};
-}
-
-void trainAsAsked(Run& run, const Arguments& arguments,
-                  const std::shared_ptr<RecoveryFile>& recovery, const std::stop_token& stop)
+void trainAsAsked(Run& run, const Arguments& arguments, const Progress& progress)
 {
     if (arguments.steps == 0) {
         return;
@@ -83,7 +38,7 @@ void trainAsAsked(Run& run, const Arguments& arguments,
             {"The run has finished its training. For more, add --steps, --epochs or --seconds."});
     } else if (const auto left = arguments.stopAfter.value_or(maxSteps) - run.record().step;
                left > 0) {
-        run.apply(Train{left}, keepingProgress(run, recovery, stop));
+        run.apply(Train{left}, progress);
     }
 }
 
@@ -110,32 +65,20 @@ void trainAndSave(Run& run, const Arguments& arguments)
     run.requireApartFromData(arguments.out);
     requireRoomForRun(arguments.out);
     const auto firstStep = run.record().step;
-    const auto recovery = recoveryFor(arguments);
-    const auto save = [&](Contents contents) {
-        try {
-            run.save(arguments.out, contents);
-        } catch (const std::exception&) {
-            if (tryToKeep(run, *recovery)) {
-                printNotes(
-                    {fmt::format("The run is kept in {} instead.", recovery->path().string())});
-            }
-            throw;
-        }
-        recovery->discard();
-    };
+    Autosave autosave(run, arguments);
     run.model().requireData(); // while there is nothing to save, and Ctrl-C can end it at once
     const DeferredInterruption interruption;
     try {
-        trainAsAsked(run, arguments, recovery, interruption.token());
+        trainAsAsked(run, arguments, autosave.progress(interruption.token()));
     } catch (const std::exception&) {
         if (run.record().step > firstStep) {
-            save(Contents::Everything);
+            autosave.saveToOut();
             printNotes({fmt::format("Saved step {} to {}; go on from there with train --resume.",
                                     run.record().step, arguments.out)});
         }
         throw;
     }
-    save(arguments.weightsOnly ? Contents::WeightsOnly : Contents::Everything);
+    autosave.saveToOut(arguments.weightsOnly ? Contents::WeightsOnly : Contents::Everything);
     if (interruption.token().stop_requested()) {
         throw Error(Error::Cause::Cancelled, "Cancelled.");
     }

@@ -89,6 +89,24 @@ private slots:
         QVERIFY(recoveryFiles().isEmpty());
     }
 
+    void killedSearchResumesFromTheShell()
+    {
+        QProcess search;
+        // No formula of this size fits, and what is left never looks like noise.
+        search.start(VITRINE_PROGRAM,
+                     {"discover", "formula: f = sin(9*x*y) + sin(7*x*z) + sin(5*y*z); rows = 400",
+                      "--max-size", "6", "--seconds", "1000", "--out",
+                      asQString(path("law.vitrine").string())});
+        Driver::waitFor("an autosave", [] { return !recoveryFiles().isEmpty(); });
+        search.kill();
+        search.waitForFinished();
+        const auto file = recoveryFiles().front().filePath();
+        const auto resumed = runVitrine(
+            path(""), "discover --json --seconds 1 --out law.vitrine --resume \"" + file + '"');
+        QVERIFY(!resumed.json().at("candidates").empty());
+        QVERIFY(recoveryFiles().isEmpty());
+    }
+
     void interruptSavesAndExits()
     {
         interruptTraining(SIGINT);
