@@ -8,51 +8,11 @@
 #define HWY_TARGET_INCLUDE "core/search/form_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/simd/simd_inl.h"
+#include "core/simd/elementary_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vitrine::HWY_NAMESPACE {
 namespace {
-
-/// Elementary functions on vectors of T. Highway's give arbitrary values outside their domains, so
-/// these make that NaN.
-template <class T>
-struct Elementary {
-    using D = hn::ScalableTag<T>;
-    using V = hn::Vec<D>;
-
-    static HWY_INLINE V all(double value) { return hn::Set(D(), static_cast<T>(value)); }
-
-    static HWY_INLINE V where(hn::Mask<D> defined, V value)
-    {
-        return hn::IfThenElse(defined, value, hn::NaN(D()));
-    }
-
-    static HWY_INLINE V exp(V x)
-    {
-        constexpr double limit = sizeof(T) == sizeof(float) ? 80 : 600;
-        return where(hn::Lt(x, all(limit)), hn::Exp(D(), hn::Max(x, all(-limit))));
-    }
-
-    static HWY_INLINE V log(V x)
-    {
-        return where(hn::And(hn::Gt(x, all(0)), hn::IsFinite(x)), hn::Log(D(), x));
-    }
-
-    static HWY_INLINE V sin(V x) { return where(hn::Lt(hn::Abs(x), all(1e4)), hn::Sin(D(), x)); }
-    static HWY_INLINE V cos(V x) { return where(hn::Lt(hn::Abs(x), all(1e4)), hn::Cos(D(), x)); }
-
-    /// x^p for p a whole number or a half.
-    static HWY_INLINE V simplePower(V x, double p)
-    {
-        const int whole = static_cast<int>(std::abs(p));
-        V result = std::abs(p) > whole ? hn::Sqrt(x) : all(1);
-        for (int i = 0; i < whole; ++i) {
-            result = hn::Mul(result, x);
-        }
-        return p < 0 ? hn::Div(all(1), result) : result;
-    }
-};
 
 /// Evaluates a form column by column, then takes slopes back through it.
 template <class T>
@@ -282,7 +242,8 @@ private:
             return map([](V x) HWY_ATTR { return E::where(hn::IsFinite(x), hn::Atan(D(), x)); }, u);
         case Builtin::Arcsin:
             return map(
-                [](V x) HWY_ATTR { return E::where(hn::Le(hn::Abs(x), E::all(1)), hn::Asin(D(), x)); },
+                [](V x)
+                    HWY_ATTR { return E::where(hn::Le(hn::Abs(x), E::all(1)), hn::Asin(D(), x)); },
                 u);
         default:
             return map([](V x) HWY_ATTR { return hn::Abs(x); }, u);
@@ -307,10 +268,9 @@ private:
         case Builtin::Arctan:
             return map([one](V x) HWY_ATTR { return hn::Div(one, hn::MulAdd(x, x, one)); }, u);
         case Builtin::Arcsin:
-            return map(
-                [one, past = E::all(1 + 4 * std::numeric_limits<T>::epsilon())](V x)
-                    HWY_ATTR { return hn::Div(one, hn::Sqrt(hn::NegMulAdd(x, x, past))); },
-                u);
+            return map([one, past = E::all(1 + 4 * std::numeric_limits<T>::epsilon())](V x)
+                           HWY_ATTR { return hn::Div(one, hn::Sqrt(hn::NegMulAdd(x, x, past))); },
+                       u);
         default:
             return map([one](V x) HWY_ATTR { return hn::CopySign(one, x); }, u);
         }
@@ -323,8 +283,8 @@ private:
         const double q = factor.exponent.value;
         if (factor.exponent.free || 2 * q != std::round(2 * q) || std::abs(q) >= 10) {
             at.logOfBase = map([](V b) HWY_ATTR { return E::log(b); }, at.base);
-            at.value =
-                map([by = E::all(q)](V l) HWY_ATTR { return E::exp(hn::Mul(by, l)); }, at.logOfBase);
+            at.value = map([by = E::all(q)](V l) HWY_ATTR { return E::exp(hn::Mul(by, l)); },
+                           at.logOfBase);
         } else {
             at.value =
                 q == 1 ? at.base : map([q](V b) HWY_ATTR { return E::simplePower(b, q); }, at.base);
@@ -335,7 +295,8 @@ private:
     /// By its inner sum. Null stands for 1.
     Column slopeOf(const Factor& factor, const FactorValues& at)
     {
-        const auto* slope = factor.function ? slopeOf(*factor.function, at.inner, at.base) : nullptr;
+        const auto* slope =
+            factor.function ? slopeOf(*factor.function, at.inner, at.base) : nullptr;
         if (at.value == at.base) {
             return slope;
         }

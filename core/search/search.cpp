@@ -5,12 +5,10 @@
 #include "core/search/mutation.h"
 #include "core/search/residuals.h"
 
-#include <numbers>
+#include <algorithm>
 
 namespace vitrine {
 namespace {
-
-constexpr int laterRows = 400;
 
 SearchData checked(SearchData data)
 {
@@ -74,9 +72,7 @@ Search::Search(SearchData data, SearchOptions options, const std::vector<Candida
     const char* letter = std::ranges::count(rows.variables, "a") == 0 ? "a" : "a0";
     offerRefitted({{{}, constant(0), {{letter, median(rows.y)}}}});
     if (m_inputs > 0) {
-        offer(m_forms.emplace_back(m_ranking, m_options.functions, m_options.seed).newFinalists([] {
-            return false;
-        }));
+        offer(m_views.emplace(m_ranking, m_options.functions, m_options.seed).starts());
     }
     for (const auto& candidate : earlier) {
         const auto& formula = candidate.fit.formula;
@@ -115,58 +111,6 @@ void Search::add(Candidate typed)
     if (std::exchange(m_final, std::nullopt)) {
         finish();
     }
-}
-
-void Search::addViews(const MustStop& mustStop)
-{
-    const auto& rows = m_ranking.data();
-    const auto start = [&](double logBase, const std::vector<Difference>& differences) {
-        auto finalists =
-            m_forms
-                .emplace_back(m_ranking, m_options.functions, m_options.seed, logBase, differences)
-                .newFinalists(mustStop);
-        const double length = std::ranges::min(finalists, {}, &Finalist::length).length;
-        offer(std::move(finalists));
-        return length;
-    };
-    if (FormSearch::suitsLogarithm(rows) &&
-        std::ranges::count(m_options.functions, Builtin::Log) != 0) {
-        // Only whole exponents tell the bases apart, and a product of powers shows them at once.
-        const double natural = start(std::numbers::e, {});
-        const bool isDecimal = start(10, {}) < natural - 5;
-        m_forms.erase(std::prev(m_forms.end(), isDecimal ? 2 : 1));
-    }
-    if (const auto differences = likelyDifferences(rows); !differences.empty()) {
-        start(0, differences);
-    }
-}
-
-/// The plain view gets the rounds that the others leave. Differences get every other one, and more
-/// while they lead. Logarithms get three in four if they take the lead early, and otherwise one now
-/// and then: a late or lasting lead is more often an approximation's.
-FormSearch& Search::nextToClimb()
-{
-    const bool changesSign = std::ranges::min(m_ranking.data().y) < 0;
-    const auto hasTurn = [&](const FormSearch& search) {
-        const bool leads = m_shortlist.best().view == search.view();
-        if (search.view() == View::Differences) {
-            return leads ? m_rounds % 4 != 0 : m_rounds % (m_rounds < 24 ? 2 : 4) == 1;
-        }
-        const int period = changesSign || m_rounds < 12 ? 3 : leads ? 6 : 16;
-        return leads && (changesSign || m_rounds < 16) ? m_rounds % 4 != 0 : m_rounds % period == 2;
-    };
-    return *std::find_if(m_forms.rbegin(), std::prev(m_forms.rend()), hasTurn);
-}
-
-void Search::searchForms(const MustStop& mustStop)
-{
-    constexpr int roundsInPlainView = 2;
-    if (m_rounds == roundsInPlainView && !isExact(m_shortlist.best().loss)) {
-        addViews(mustStop);
-    }
-    auto& search = nextToClimb();
-    search.climb(mustStop);
-    offer(search.newFinalists(mustStop));
 }
 
 /// The best few of each descent that have not had their turn. One that is far behind has none.
@@ -279,20 +223,9 @@ void Search::calibrate(const MustStop& mustStop)
         m_leaderLeavesNoise = areNoise(
             m_ranking.residuals(rows, evaluate(leader.formula.expression(), rows.x)), rows);
     }
-    for (auto& search : m_forms) {
-        // The logarithms' errors have a scale of their own.
-        if (search.view() == View::Logarithm) {
-            continue;
-        }
-        const bool overfits = search.leadingLoss() < leader.loss && leader.loss > 1e-7;
-        const bool needsRows = m_rounds >= roundsOnFewRows && m_rounds - m_lastGain > 4 &&
-                               (overfits || leader.loss > looseFit) &&
-                               search.rows() < m_ranking.data().rows();
-        if (const int rows = needsRows ? laterRows : search.rows();
-            rescales || rows != search.rows()) {
-            search.useRows(rows);
-            offer(search.newFinalists(mustStop));
-        }
+    if (m_views) {
+        const bool isStuck = m_rounds >= roundsOnFewRows && m_rounds - m_lastGain > 4;
+        offer(m_views->calibrate(leader, rescales, isStuck, mustStop));
     }
 }
 
@@ -333,8 +266,8 @@ bool Search::step(const std::stop_token& stop)
             (m_waitForCurves == 1 || m_shortlist.best().loss > 1e-9)) {
             searchCurves(mustStop);
         }
-        if (!m_forms.empty()) {
-            searchForms(mustStop);
+        if (m_views) {
+            offer(m_views->climb(m_rounds, m_shortlist.best(), mustStop));
         }
         ++m_rounds;
         if (!isExact(m_shortlist.best().loss) && !mustStop() && progress() < 0.85 &&

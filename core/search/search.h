@@ -2,10 +2,9 @@
 
 #include "core/base/stopwatch.h"
 #include "core/search/curve_search.h"
-#include "core/search/form_search.h"
 #include "core/search/report.h"
+#include "core/search/views.h"
 
-#include <list>
 #include <stop_token>
 
 namespace vitrine {
@@ -50,13 +49,10 @@ public:
     }
 
 private:
-    using MustStop = std::function<bool()>;
+    using MustStop = Views::MustStop;
 
     void offer(std::vector<Finalist> finalists);
     void offerRefitted(Finalist finalist);
-    void addViews(const MustStop& mustStop);
-    FormSearch& nextToClimb();
-    void searchForms(const MustStop& mustStop);
     int leastWaitForCurves() const;
     void searchCurves(const MustStop& mustStop);
     const Finalist* nextToExtend() const;
@@ -69,7 +65,7 @@ private:
     Ranking m_ranking;
     int m_inputs; ///< that are numbers
     Shortlist m_shortlist;
-    std::list<FormSearch> m_forms; ///< one for each view, the plain one first
+    std::optional<Views> m_views;
     std::optional<CurveSearch> m_curves;
     std::set<std::string> m_extended;
     std::vector<Candidate> m_typed;
