@@ -36,10 +36,11 @@ public:
     }
 
     /// Empty for a member that has no name here.
-    std::string nameOf(Enum value) const
+    const std::string& nameOf(Enum value) const
     {
+        static const std::string none;
         const auto found = std::ranges::find(m_entries, value, &Entry::value);
-        return found != m_entries.end() ? found->name : std::string();
+        return found != m_entries.end() ? found->name : none;
     }
 
     std::vector<std::string> names() const

@@ -1,17 +1,14 @@
 #include "core/features/column.h"
 
+#include "core/features/style_names.h"
+
 #include <cmath>
-#include <map>
 
 namespace vitrine {
 
 std::string_view nameOf(ColumnKind kind)
 {
-    static const std::map<ColumnKind, std::string_view> names{{ColumnKind::Number, "number"},
-                                                              {ColumnKind::Category, "category"},
-                                                              {ColumnKind::Date, "date"},
-                                                              {ColumnKind::Text, "text"}};
-    return names.at(kind);
+    return columnKindNames.nameOf(kind);
 }
 
 int Column::missing() const

@@ -1,5 +1,6 @@
 #include "core/kan/picture.h"
 
+#include "core/base/name_table.h"
 #include "core/formula/notation.h"
 #include "core/formula/tidy.h"
 #include "core/kan/pruning.h"
@@ -10,6 +11,9 @@ namespace {
 
 constexpr int detailPoints = 200;
 constexpr int histogramBins = 40;
+
+const NameTable<BaseFunction> baseTitles{
+    {BaseFunction::Silu, "SiLU"}, {BaseFunction::Identity, "Linear"}, {BaseFunction::Zero, "Zero"}};
 
 Matrix probeOrGuess(const KanModel& model, const KanNetwork& network)
 {
@@ -188,8 +192,7 @@ EdgeDetail detailOf(const KanModel& model, EdgeId edge,
     if (detail.kind == EdgeKind::Symbolic) {
         detail.formula = textOf(layer.symbolic.at({edge.input, edge.output}));
     } else {
-        detail.baseName =
-            std::array{"SiLU", "Linear", "Zero"}.at(static_cast<int>(layer.shape.base));
+        detail.baseName = baseTitles.nameOf(layer.shape.base);
         detail.knots = mapped(knots, toUser);
         detail.curveAtKnots = curveAt(knots);
         addSplineParts(detail, layer, x, yScale);

@@ -29,24 +29,11 @@ SettingSpecs kanSettings(const SettingValues& initial)
          "1", 0, 1, live | rare},
         {"grid_range", "Grid range", "Where the knots start out: the lowest, then the highest.",
          NumberList, "-1,1", -1e6, 1e6, rare},
-        {"base",
-         "Base function",
-         "The fixed curve that each spline is added to.",
-         Choice,
-         "silu",
-         0,
-         0,
-         rare,
-         {"silu", "identity", "zero"}},
-        {"tails",
-         "Spline tails",
+        {"base", "Base function", "The fixed curve that each spline is added to.", Choice, "silu",
+         0, 0, rare, baseFunctionNames.names()},
+        {"tails", "Spline tails",
          "Beyond its grid, a spline fades to zero as in pykan, or goes on in a straight line.",
-         Choice,
-         "zero",
-         0,
-         0,
-         rare,
-         {"zero", "linear"}},
+         Choice, "zero", 0, 0, rare, tailsNames.names()},
         {"lambda_l1", "L1 penalty", "Within λ, the weight of the edges' total magnitude.", Number,
          "1", 0, 1000, live | rare},
         {"lambda_entropy", "Entropy penalty",
@@ -79,19 +66,15 @@ SettingSpecs kanSettings(const SettingValues& initial)
 
 KanForm kanFormFrom(const Settings& settings)
 {
-    static const std::map<std::string, Tails> tails{{"zero", Tails::Zero},
-                                                    {"linear", Tails::Linear}};
-    static const std::map<std::string, BaseFunction> bases{{"silu", BaseFunction::Silu},
-                                                           {"identity", BaseFunction::Identity},
-                                                           {"zero", BaseFunction::Zero}};
+
     const auto range = settings.numbers("grid_range");
     if (range.size() != 2 || range[1] - range[0] < 1e-3) {
         throw Error(R"(The setting grid_range takes a low and a high end, like "-1,1", not "{}".)",
                     settings.text("grid_range"));
     }
     return {{settings.isAuto("grid") ? SplineShape().intervals : settings.integer("grid"),
-             settings.integer("order"), tails.at(settings.text("tails")),
-             bases.at(settings.text("base"))},
+             settings.integer("order"), tailsNames.at(settings.text("tails")),
+             baseFunctionNames.at(settings.text("base"))},
             settings.integer("products"),
             {range[0], range[1]}};
 }

@@ -1,10 +1,16 @@
 #pragma once
 
+#include "core/base/name_table.h"
 #include "core/kan/network.h"
 #include "core/kan/options.h"
 #include "core/settings/settings.h"
 
 namespace vitrine {
+
+inline const NameTable<Tails> tailsNames{{Tails::Zero, "zero"}, {Tails::Linear, "linear"}};
+inline const NameTable<BaseFunction> baseFunctionNames{{BaseFunction::Silu, "silu"},
+                                                       {BaseFunction::Identity, "identity"},
+                                                       {BaseFunction::Zero, "zero"}};
 
 /// The settings of every KAN, whatever its data. `initial` replaces their usual defaults.
 SettingSpecs kanSettings(const SettingValues& initial = {});

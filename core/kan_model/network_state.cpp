@@ -1,13 +1,13 @@
 #include "core/kan_model/network_state.h"
 
 #include "core/base/error.h"
+#include "core/kan_model/kan_settings.h"
+#include "core/storage/json_by_name.h"
 
 namespace vitrine {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Tails, {{Tails::Zero, "zero"}, {Tails::Linear, "linear"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(BaseFunction, {{BaseFunction::Silu, "silu"},
-                                            {BaseFunction::Identity, "identity"},
-                                            {BaseFunction::Zero, "zero"}})
+VITRINE_JSON_BY_NAME(Tails, tailsNames)
+VITRINE_JSON_BY_NAME(BaseFunction, baseFunctionNames)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SplineShape, intervals, order, tails, base)
 
 namespace {

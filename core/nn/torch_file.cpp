@@ -1,5 +1,6 @@
 #include "core/nn/torch_file.h"
 
+#include "core/base/name_table.h"
 #include "core/nn/tensor.h"
 #include "core/storage/safetensors.h"
 
@@ -111,19 +112,18 @@ const TorchFile::Entry& TorchFile::entryNamed(const std::string& name) const
 Array TorchFile::read(const std::string& name)
 {
     using enum ElementType;
-    static const std::map<std::string, ElementType> types{
-        {"torch.DoubleStorage", F64},    {"torch.FloatStorage", F32}, {"torch.HalfStorage", F16},
-        {"torch.BFloat16Storage", BF16}, {"torch.LongStorage", I64},  {"torch.IntStorage", I32},
-        {"torch.ByteStorage", U8},       {"torch.BoolStorage", U8}};
+    static const NameTable<ElementType> types{
+        {F64, "torch.DoubleStorage"},    {F32, "torch.FloatStorage"}, {F16, "torch.HalfStorage"},
+        {BF16, "torch.BFloat16Storage"}, {I64, "torch.LongStorage"},  {I32, "torch.IntStorage"},
+        {U8, "torch.ByteStorage"},       {U8, "torch.BoolStorage"}};
     const auto& entry = entryNamed(name);
     try {
         const auto type = types.find(entry.storageType);
         const auto bytes = m_archive.read(entry.part);
-        if (type == types.end() || !bytes || bytes->size() % elementSize(type->second) != 0) {
+        if (!type || !bytes || bytes->size() % elementSize(*type) != 0) {
             throw Error("Its values are missing, or have an unknown type.");
         }
-        const auto whole =
-            toTensor({type->second, {std::ssize(*bytes) / elementSize(type->second)}, *bytes});
+        const auto whole = toTensor({*type, {std::ssize(*bytes) / elementSize(*type)}, *bytes});
         const auto view = whole.as_strided(entry.shape, entry.strides, entry.offset);
         requireMemory(32.0 * static_cast<double>(view.numel()), "This tensor");
         return toArray(view.contiguous());

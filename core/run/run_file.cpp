@@ -1,11 +1,14 @@
 #include "core/run/run_file.h"
 
 #include "core/base/text.h"
+#include "core/storage/json_by_name.h"
 #include "core/storage/safetensors.h"
 
 namespace vitrine {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(DataKind, {{DataKind::Images, "images"}, {DataKind::Table, "table"}})
+const NameTable<DataKind> dataKindNames{{DataKind::Images, "images"}, {DataKind::Table, "table"}};
+
+VITRINE_JSON_BY_NAME(DataKind, dataKindNames)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataSpec, source, kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSpec, preset, data, settings, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stretch, length, done, seconds, secondsBudget)

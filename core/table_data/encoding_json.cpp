@@ -1,19 +1,15 @@
 #include "core/table_data/encoding_json.h"
 
 #include "core/base/error.h"
+#include "core/features/style_names.h"
 #include "core/rows/cells.h"
+#include "core/storage/json_by_name.h"
 
 namespace vitrine {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(ColumnKind, {{ColumnKind::Number, "number"},
-                                          {ColumnKind::Category, "category"},
-                                          {ColumnKind::Date, "date"},
-                                          {ColumnKind::Text, "text"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(DecimalMark,
-                             {{DecimalMark::Point, "point"}, {DecimalMark::Comma, "comma"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(DateOrder, {{DateOrder::YearFirst, "ymd"},
-                                         {DateOrder::DayFirst, "dmy"},
-                                         {DateOrder::MonthFirst, "mdy"}})
+VITRINE_JSON_BY_NAME(ColumnKind, columnKindNames)
+VITRINE_JSON_BY_NAME(DecimalMark, decimalMarkNames)
+VITRINE_JSON_BY_NAME(DateOrder, dateOrderNames)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Axis, name, offset, scale, logarithmic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElapsedTime, origin, secondsPerUnit)

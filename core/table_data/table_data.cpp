@@ -1,6 +1,7 @@
 #include "core/table_data/table_data.h"
 
 #include "core/base/error.h"
+#include "core/base/name_table.h"
 #include "core/base/weak_cache.h"
 #include "core/table_data/encoding_json.h"
 #include "core/table_reading/derived_columns.h"
@@ -82,8 +83,8 @@ RoleOptions roleOptionsFrom(const Settings& settings)
 SplitOptions splitOptionsFrom(const Settings& settings, std::uint64_t seed, int fold)
 {
     using enum SplitOptions::By;
-    static const std::map<std::string, SplitOptions::By> splits{
-        {"random", Random}, {"group", Group}, {"last", Last}};
+    static const NameTable<SplitOptions::By> splits{
+        {Random, "random"}, {Group, "group"}, {Last, "last"}};
     return {splits.at(settings.text("split")),
             settings.text("group"),
             settings.text("test").empty() ? settings.number("test_share") : 0,

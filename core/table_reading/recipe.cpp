@@ -1,17 +1,12 @@
 #include "core/table_reading/recipe.h"
 
 #include "core/base/error.h"
-#include "core/base/name_table.h"
 #include "core/base/text.h"
+#include "core/features/style_names.h"
 #include "core/table_reading/labels.h"
 
 namespace vitrine {
 namespace {
-
-const NameTable<DecimalMark> markNames{{DecimalMark::Point, "point"},
-                                       {DecimalMark::Comma, "comma"}};
-const NameTable<DateOrder> dateOrderNames{
-    {DateOrder::YearFirst, "ymd"}, {DateOrder::DayFirst, "dmy"}, {DateOrder::MonthFirst, "mdy"}};
 
 std::vector<std::pair<std::string, std::string>>
 pairsIn(const Settings& settings, const std::string& key, const char* example, bool lastEquals)
@@ -29,11 +24,8 @@ pairsIn(const Settings& settings, const std::string& key, const char* example, b
 
 ColumnKind kindNamed(const std::string& name)
 {
-    for (const auto kind :
-         {ColumnKind::Number, ColumnKind::Category, ColumnKind::Date, ColumnKind::Text}) {
-        if (nameOf(kind) == lowerCase(name)) {
-            return kind;
-        }
+    if (const auto kind = columnKindNames.find(lowerCase(name))) {
+        return *kind;
     }
     throw Error(R"(A column's kind is number, category, date or text, not "{}".)", name);
 }
@@ -145,6 +137,8 @@ SettingSpecs tableSettings()
 
 Recipe::Recipe(const Settings& settings)
     : sheet(settings.text("sheet")), encoding(settings.text("encoding")),
+      mark(decimalMarkNames.find(settings.text("decimal"))),
+      dateOrder(dateOrderNames.find(settings.text("date_order"))),
       findsMissingValueCodes(settings.flag("missing_codes")),
       derived(pairsIn(settings, "derive", "ratio = a / b", false)), filter(settings.text("filter")),
       leftOutLines(settings.integers("leave_out"))
@@ -155,12 +149,7 @@ Recipe::Recipe(const Settings& settings)
     if (!settings.isAuto("first_row")) {
         hints.firstLine = settings.integer("first_row");
     }
-    if (!settings.isAuto("decimal")) {
-        mark = markNames.at(settings.text("decimal"));
-    }
-    if (!settings.isAuto("date_order")) {
-        dateOrder = dateOrderNames.at(settings.text("date_order"));
-    }
+
     for (const auto& [from, to] : pairsIn(settings, "rename", "old=new", false)) {
         renames[from] = to;
     }
