@@ -1,5 +1,6 @@
 #include "core/formula/builtin.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -7,7 +8,10 @@
 namespace vitrine {
 namespace {
 
+using enum Builtin;
+
 struct Definition {
+    Builtin function;
     std::string_view name;
     std::string_view otherName;
     double (*value)(double x);
@@ -30,62 +34,66 @@ double truth(double x, bool holds)
 }
 
 constexpr std::array<Definition, 21> definitions{{
-    {"sin", {}, std::sin, [](double x, double) { return std::cos(x); }},
-    {"cos", {}, std::cos, [](double x, double) { return -std::sin(x); }},
-    {"tan", {}, std::tan, [](double, double y) { return 1 + y * y; }},
-    {"arcsin", "asin", std::asin, [](double x, double) { return 1 / std::sqrt(1 - x * x); }},
-    {"arccos", "acos", std::acos, [](double x, double) { return -1 / std::sqrt(1 - x * x); }},
-    {"arctan", "atan", std::atan, [](double x, double) { return 1 / (1 + x * x); }},
-    {"sinh", {}, std::sinh, [](double x, double) { return std::cosh(x); }},
-    {"cosh", {}, std::cosh, [](double x, double) { return std::sinh(x); }},
-    {"tanh", {}, std::tanh, [](double, double y) { return 1 - y * y; }},
-    {"arctanh", "atanh", std::atanh, [](double x, double) { return 1 / (1 - x * x); }},
-    {"exp", {}, std::exp, [](double, double y) { return y; }},
-    {"log", "ln", std::log, [](double x, double) { return 1 / x; }},
-    {"abs", {}, std::fabs, [](double x, double) { return signOf(x); }},
-    {"sign", "sgn", signOf, flat},
-    {"step", "heaviside", [](double x) { return truth(x, x >= 0); }, flat},
-    {"erf",
-     {},
-     std::erf,
+    {Sin, "sin", "", std::sin, [](double x, double) { return std::cos(x); }},
+    {Cos, "cos", "", std::cos, [](double x, double) { return -std::sin(x); }},
+    {Tan, "tan", "", std::tan, [](double, double y) { return 1 + y * y; }},
+    {Arcsin, "arcsin", "asin", std::asin,
+     [](double x, double) { return 1 / std::sqrt(1 - x * x); }},
+    {Arccos, "arccos", "acos", std::acos,
+     [](double x, double) { return -1 / std::sqrt(1 - x * x); }},
+    {Arctan, "arctan", "atan", std::atan, [](double x, double) { return 1 / (1 + x * x); }},
+    {Sinh, "sinh", "", std::sinh, [](double x, double) { return std::cosh(x); }},
+    {Cosh, "cosh", "", std::cosh, [](double x, double) { return std::sinh(x); }},
+    {Tanh, "tanh", "", std::tanh, [](double, double y) { return 1 - y * y; }},
+    {Arctanh, "arctanh", "atanh", std::atanh, [](double x, double) { return 1 / (1 - x * x); }},
+    {Exp, "exp", "", std::exp, [](double, double y) { return y; }},
+    {Log, "log", "ln", std::log, [](double x, double) { return 1 / x; }},
+    {Abs, "abs", "", std::fabs, [](double x, double) { return signOf(x); }},
+    {Sign, "sign", "sgn", signOf, flat},
+    {Step, "step", "heaviside", [](double x) { return truth(x, x >= 0); }, flat},
+    {Erf, "erf", "", std::erf,
      [](double x, double) { return 2 * std::numbers::inv_sqrtpi * std::exp(-x * x); }},
-    {"max",
-     {},
-     [](double x) { return x < 0 ? 0 : x; },
+    {Max, "max", "", [](double x) { return x < 0 ? 0 : x; },
      [](double x, double) { return truth(x, x > 0); }},
-    {"min",
-     {},
-     [](double x) { return x > 0 ? 0 : x; },
+    {Min, "min", "", [](double x) { return x > 0 ? 0 : x; },
      [](double x, double) { return truth(x, x < 0); }},
-    {"is_positive", {}, [](double x) { return truth(x, x > 0); }, flat},
-    {"is_not_negative", {}, [](double x) { return truth(x, x >= 0); }, flat},
-    {"is_zero", {}, [](double x) { return truth(x, x == 0); }, flat},
+    {IsPositive, "is_positive", "", [](double x) { return truth(x, x > 0); }, flat},
+    {IsNotNegative, "is_not_negative", "", [](double x) { return truth(x, x >= 0); }, flat},
+    {IsZero, "is_zero", "", [](double x) { return truth(x, x == 0); }, flat},
 }};
+static_assert(std::ranges::is_sorted(definitions, {}, &Definition::function));
+
+const Definition& definitionOf(Builtin function)
+{
+    return definitions[static_cast<int>(function)];
+}
 
 } // namespace
 
 double valueOf(Builtin function, double x)
 {
-    return definitions[static_cast<int>(function)].value(x);
+    return definitionOf(function).value(x);
 }
 
 Tangent tangentOf(Builtin function, double x)
 {
-    const auto& definition = definitions[static_cast<int>(function)];
+    const auto& definition = definitionOf(function);
     const double value = definition.value(x);
     return {value, definition.slope(x, value)};
 }
 
 std::string_view nameOf(Builtin function)
 {
-    return definitions[static_cast<int>(function)].name;
+    return definitionOf(function).name;
 }
 
 std::optional<Builtin> findBuiltin(std::string_view name)
 {
-    for (int i = 0; i < static_cast<int>(Builtin::IsPositive) && !name.empty(); ++i) {
-        if (name == definitions[i].name || name == definitions[i].otherName) {
-            return static_cast<Builtin>(i);
+    for (const auto& known : definitions) {
+        const bool isTest = known.function == IsPositive || known.function == IsNotNegative ||
+                            known.function == IsZero;
+        if (!isTest && !name.empty() && (name == known.name || name == known.otherName)) {
+            return known.function;
         }
     }
     return std::nullopt;
