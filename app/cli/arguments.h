@@ -3,6 +3,7 @@
 #include "core/base/compute.h"
 #include "core/diffusion/generation.h"
 #include "core/formula/notation.h"
+#include "core/kan/edits.h"
 #include "core/nn/device.h"
 
 #include <optional>
@@ -36,7 +37,7 @@ struct Arguments {
     bool weightsOnly = false;
 
     double threshold = -1;
-    std::string parts = "edges";
+    PrunedParts parts = PrunedParts::Edges;
     int grid = 0;
     std::vector<std::string> functions;
     std::string script;

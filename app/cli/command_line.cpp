@@ -5,6 +5,7 @@
 #include "app/cli/subcommands.h"
 #include "app/io/picture_decoder.h"
 #include "app/window/launch.h"
+#include "core/base/name_table.h"
 #include "core/base/stretch.h"
 
 #include <CLI/CLI.hpp>
@@ -15,12 +16,12 @@ namespace {
 
 template <class Value, class Target>
 void addChoice(CLI::App& command, const char* name, Target& target, const char* help,
-               const std::map<std::string, Value>& choices)
+               const NameTable<Value>& choices)
 {
     command
         .add_option_function<std::string>(
             name, [&target, choices](const std::string& word) { target = choices.at(word); }, help)
-        ->transform(CLI::IsMember(choices, CLI::ignore_case));
+        ->transform(CLI::IsMember(choices.names(), CLI::ignore_case));
 }
 
 class Parser {
@@ -74,7 +75,7 @@ private:
                         "Threads to compute on (default: the run's own, or all cores)")
             ->check(CLI::Range(1, maxThreads));
         addChoice<Device>(command, "--device", m_given.device, "Where to compute",
-                          {{"cpu", Device::Cpu}, {"cuda", Device::Cuda}});
+                          {{Device::Cpu, "cpu"}, {Device::Cuda, "cuda"}});
     }
 
     CLI::App& add(const char* name, const char* help, Action action)
@@ -242,8 +243,7 @@ private:
             .add_option("--threshold", m_given.threshold,
                         "The least importance that stays (default: as high as validation allows)")
             ->check(CLI::Range(0.0, 1e300));
-        prune.add_option("--parts", m_given.parts, "What to prune")
-            ->check(CLI::IsMember({"edges", "nodes", "inputs"}));
+        addChoice(prune, "--parts", m_given.parts, "What to prune", prunedPartsNames);
         auto& refine = addEdit("refine", "Give a KAN's splines a finer grid", refineCommand);
         refine.add_option("--grid", m_given.grid, "Intervals (default: twice as many)");
         refine.add_flag("--train", m_given.thenTrain, "Then train it for another stretch");
@@ -268,7 +268,7 @@ private:
         sample.add_option("--count", m_given.count, "How many images (default: 25)");
         addChoice<SamplerKind>(
             sample, "--sampler", m_given.sampler, "The sampler (default: the run's quick one)",
-            {{"ddpm", SamplerKind::Ddpm}, {"ddim", SamplerKind::Ddim}, {"dpm", SamplerKind::Dpm}});
+            {{SamplerKind::Ddpm, "ddpm"}, {SamplerKind::Ddim, "ddim"}, {SamplerKind::Dpm, "dpm"}});
         sample.add_option("--sample-steps", m_given.sampleSteps, "How many steps it takes");
         sample.add_option("--guidance", m_given.guidance,
                           "1 is none; more follows the class harder");

@@ -161,7 +161,7 @@ private:
         connect(m_inspector, &EdgeInspector::unfixRequested, this,
                 [this](EdgeId edge) { m_document.edit({UnfixEdge{edge}}, m_seen.edge); });
         connect(m_prune, &PrunePanel::pruneRequested, this,
-                [this](double threshold, const std::string& parts) {
+                [this](double threshold, PrunedParts parts) {
                     const bool automatic = threshold < 0;
                     m_document.edit({Prune{threshold, parts}},
                                     automatic ? m_document.edition() : m_seen.prune);

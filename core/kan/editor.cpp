@@ -160,7 +160,7 @@ private:
 
     /// Pruned at the largest threshold that the validation score bears: half a point of accuracy,
     /// or a tenth more squared error. A model that can is refitted first.
-    KanNetwork prunedHarmlessly(const std::string& parts) const
+    KanNetwork prunedHarmlessly(PrunedParts parts) const
     {
         constexpr int halvings = 8;
         constexpr int recoverySteps = 9;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/name_table.h"
 #include "core/kan/edge_id.h"
 
 #include <string>
@@ -17,12 +18,16 @@ struct RemoveNode : NodeId {
     static constexpr auto verb = "remove-node";
 };
 
+enum class PrunedParts { Edges, Nodes, Inputs };
+inline const NameTable<PrunedParts> prunedPartsNames{
+    {PrunedParts::Edges, "edges"}, {PrunedParts::Nodes, "nodes"}, {PrunedParts::Inputs, "inputs"}};
+
 /// Removes what is less important than `threshold`. A negative one asks for as much pruning as the
 /// validation score allows.
 struct Prune {
     static constexpr auto verb = "prune";
     double threshold = -1;
-    std::string parts = "edges"; ///< or "nodes", or "inputs"
+    PrunedParts parts = PrunedParts::Edges;
 };
 
 struct FixEdge : EdgeId {

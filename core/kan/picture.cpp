@@ -208,7 +208,7 @@ EdgeDetail detailOf(const KanModel& model, EdgeId edge,
     return detail;
 }
 
-PrunePreview previewPrune(const KanModel& model, double threshold, const std::string& parts)
+PrunePreview previewPrune(const KanModel& model, double threshold, PrunedParts parts)
 {
     const auto network = model.network();
     const Importance importance(network, model.probe());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formula/curve_fit.h"
+#include "core/kan/edits.h"
 #include "core/kan/kan_model.h"
 
 #include <array>
@@ -91,6 +92,6 @@ EdgeDetail detailOf(const KanModel& model, EdgeId edge,
                     const std::vector<std::string>& typedFunctions = {});
 
 PrunePreview previewPrune(const KanModel& model, double threshold,
-                          const std::string& parts = "edges");
+                          PrunedParts parts = PrunedParts::Edges);
 
 } // namespace vitrine

@@ -88,16 +88,13 @@ std::vector<EdgeId> edgesOf(const KanNetwork& network, NodeId node)
 }
 
 std::vector<EdgeId> weakEdges(const KanNetwork& network, const Importance& importance,
-                              double threshold, const std::string& parts)
+                              double threshold, PrunedParts parts)
 {
-    const bool byEdge = parts == "edges";
-    if (!byEdge && parts != "nodes" && parts != "inputs") {
-        throw Error(R"(Pruning takes edges, nodes or inputs, not "{}".)", parts);
-    }
+    const bool byEdge = parts == PrunedParts::Edges;
     const auto spared = strongestPaths(network, importance);
     std::vector<EdgeId> edges;
     for (int l = 0; l < network.depth(); ++l) {
-        if (byEdge || (l == 0) == (parts == "inputs")) {
+        if (byEdge || (l == 0) == (parts == PrunedParts::Inputs)) {
             forLiveEdges(network.layers[l], [&](int i, int o) {
                 if ((byEdge ? importance.edges[l](i, o) : importance.nodes[l][i]) < threshold &&
                     !spared.contains({l, i, o})) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kan/edits.h"
 #include "core/kan/importance.h"
 
 /// Pruning has two stages. Silencing removes edges and keeps the network's shape, which is what a
@@ -8,10 +9,10 @@ namespace vitrine {
 
 std::vector<EdgeId> edgesOf(const KanNetwork& network, NodeId node);
 
-/// The edges that are less important than `threshold`, or that leave such "nodes" or "inputs".
+/// The edges that are less important than `threshold`, or that leave such nodes or inputs.
 /// One strongest path to each output is spared.
 std::vector<EdgeId> weakEdges(const KanNetwork& network, const Importance& importance,
-                              double threshold, const std::string& parts = "edges");
+                              double threshold, PrunedParts parts = PrunedParts::Edges);
 
 /// Removes the edges, then all that this leaves constant or unused. Each one's mean moves into the
 /// bias. Throws if an output would be cut off from every input.

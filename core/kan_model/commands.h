@@ -2,10 +2,12 @@
 
 #include "core/kan/edits.h"
 #include "core/run/command.h"
+#include "core/storage/json_by_name.h"
 
 /// The edits of a KAN as commands. docs/command-line.md lists their script forms.
 namespace vitrine {
 
+VITRINE_JSON_BY_NAME(PrunedParts, prunedPartsNames)
 VITRINE_COMMAND_ARGUMENTS(RemoveEdge, layer, input, output)
 VITRINE_COMMAND_ARGUMENTS(RemoveNode, layer, node)
 VITRINE_COMMAND_ARGUMENTS(Prune, threshold, parts)

@@ -16,7 +16,7 @@ Command randomCommand(Random& random)
     const auto below = [&](int count) { return static_cast<int>(random() % count); };
     const EdgeId edge{below(3), below(4), below(4)};
     const std::vector<Command> all{Prune{0.01 * below(30)},
-                                   Prune{0.2, "nodes"},
+                                   Prune{0.2, PrunedParts::Nodes},
                                    RemoveEdge{edge},
                                    RemoveNode{{below(3), below(4)}},
                                    FixEdge{edge, below(2) == 0 ? "sin" : "log"},

@@ -54,6 +54,16 @@ class KanEditTest : public Suite {
     Random m_random = randomFor(4, Stream::Data);
 
 private slots:
+    void scriptsSpellThePrunedPartsAsWords()
+    {
+        const auto script = Json::parse(R"({"do": "prune", "parts": "inputs", "threshold": 0.5})");
+        QCOMPARE(Command(Prune{0.5, PrunedParts::Inputs}).json(), script);
+        QCOMPARE(Command::fromJson(script).as<Prune>().value().parts, PrunedParts::Inputs);
+        const auto misspelt = Command::fromJson({{"do", "prune"}, {"parts", "node"}});
+        QCOMPARE(errorOf([&] { misspelt.as<Prune>(); }),
+                 R"("node" is not one of edges, nodes, inputs.)");
+    }
+
     void eachLibraryFunctionIsRecoveredFromItsCurve()
     {
         const auto x = evenlySpaced({2, 5}, 300);
@@ -178,7 +188,7 @@ private slots:
         for (const Command& edit : std::vector<Command>{
                  RemoveEdge{{0, 2, 3}}, RemoveNode{{1, 4}}, RemoveNode{{0, 0}},
                  FixEdge{{1, 1, 1}, "log"}, UnfixEdge{{1, 1, 1}}, Refine{8}, AddNode{1, true},
-                 AddLayer(), UpdateGrids(), Prune{0.02, "nodes"}, Prune(), SnapAll()}) {
+                 AddLayer(), UpdateGrids(), Prune{0.02, PrunedParts::Nodes}, Prune(), SnapAll()}) {
             const auto before = run.state().model.arrays;
             run.apply(edit);
             const auto after = outputsOf(run);

@@ -22,7 +22,9 @@ PrunePanel::PrunePanel()
 {
     auto* automatic =
         button("Prune automatically", "Remove as much as the validation score allows.");
-    m_parts->addItems({"edges", "nodes", "inputs"});
+    for (const auto& name : prunedPartsNames.names()) {
+        m_parts->addItem(qt(name));
+    }
     m_slider->setRange(-4 * notchesPerDecade, notchesPerDecade / 2);
     m_slider->setValue(-3 * notchesPerDecade / 2);
     m_slider->setPageStep(notchesPerDecade / 2);

@@ -16,14 +16,13 @@ public:
     PrunePanel();
 
     double threshold() const;
-    /// "edges", "nodes" or "inputs"
-    std::string parts() const { return m_parts->currentText().toStdString(); }
+    PrunedParts parts() const { return prunedPartsNames.at(m_parts->currentText().toStdString()); }
     void setPreview(const PrunePreview& preview);
 
 signals:
     void thresholdChanged();
     /// A negative threshold leaves the choice to the validation score.
-    void pruneRequested(double threshold, const std::string& parts);
+    void pruneRequested(double threshold, PrunedParts parts);
 
 private:
     void showThreshold();
