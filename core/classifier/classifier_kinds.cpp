@@ -3,7 +3,8 @@
 #include "core/base/indices.h"
 #include "core/base/room.h"
 #include "core/classifier/classifier_model.h"
-#include "core/kan_model/editor.h"
+#include "core/kan/editor.h"
+#include "core/kan_model/commands.h"
 #include "core/kan_model/kan_head.h"
 #include "core/kan_model/kan_settings.h"
 #include "core/kan_model/network_state.h"
@@ -37,28 +38,30 @@ private:
 class KanClassifier : public ClassifierModel, public KanModel {
 public:
     KanClassifier(ModelSetup setup, const ModelState* saved)
-        : ClassifierModel(std::move(setup), saved)
+        : ClassifierModel(std::move(setup), saved), m_training(kanTrainingFrom(settings()))
     {
-        requireRoomFor(widths(), settings().integer("grid") + settings().integer("order") + 3,
-                       classifierOptions().batch);
+        const auto [shape, products, range] = kanFormFrom(settings());
+        requireRoomFor(widths(), shape.bases() + 3, classifierOptions().batch);
         auto random = randomFor(this->setup().seed, Stream::Weights, 1);
         setNetwork(saved != nullptr
                        ? loadNetwork(*saved, stem().featureCount(), imageFacts().classCount())
-                       : untrainedNetwork(widths(), settings(), random),
+                       : randomNetwork(widths(), products, shape, range, random),
                    saved);
     }
 
     std::optional<std::string> edit(const Command& command, const Progress& progress) override
     {
-        auto edited = editNetwork(*this, setup(), command, progress);
-        if (!edited) {
+        const auto edit = kanEditIn(command);
+        if (!edit) {
             return std::nullopt;
         }
-        setNetwork(std::move(edited->network), nullptr);
-        return edited->label;
+        auto [network, label] =
+            editNetwork(*this, *edit, {setup().seed, m_training.gridEvenness}, progress);
+        setNetwork(std::move(network), nullptr);
+        return label;
     }
 
-    KanNetwork network() const override { return static_cast<const KanHead&>(head()).network(); }
+    KanNetwork network() const override { return kan().network(); }
 
     std::vector<Axis> featureAxes() const override
     {
@@ -98,13 +101,24 @@ public:
     }
 
 private:
+    KanHead& kan() const { return static_cast<KanHead&>(head()); }
+
+    void rereadSettings() override
+    {
+        ClassifierModel::rereadSettings();
+        m_training = kanTrainingFrom(settings());
+        kan().setTraining(m_training);
+    }
+
     void setNetwork(KanNetwork network, const ModelState* saved)
     {
         using enum KanHead::Features;
         setHead(std::make_unique<KanHead>(std::move(network), options(),
-                                          stem().isLearned() ? Learned : Fixed),
+                                          stem().isLearned() ? Learned : Fixed, m_training),
                 saved);
     }
+
+    KanTraining m_training;
 };
 
 } // namespace

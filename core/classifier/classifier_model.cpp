@@ -105,8 +105,7 @@ StepResult ClassifierModel::trainStep(const StepPlace& place)
 {
     const auto batch = m_images.set().train.subset(m_batches.rowsAt(place.step));
 
-    const auto [logits, penalty] =
-        m_head->forwardToTrain(stemOutput(batch), settings(), place.step);
+    const auto [logits, penalty] = m_head->forwardToTrain(stemOutput(batch), place.step);
     const auto loss = crossEntropy(logits, batch.labels);
     (penalty.defined() ? loss + penalty : loss).backward();
     m_optimiser->step(m_options.rate * place.rateFactor);

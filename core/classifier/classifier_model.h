@@ -43,11 +43,12 @@ public:
 protected:
     ClassifierModel(ModelSetup setup, const ModelState* saved);
 
+    void rereadSettings() override { m_options = ClassifierOptions(settings()); }
     /// Also starts a new optimiser, from the state in `saved` if there is one.
     void setHead(std::unique_ptr<Head> head, const ModelState* saved);
 
     const ClassifierOptions& classifierOptions() const { return m_options; }
-    const Head& head() const { return *m_head; }
+    Head& head() const { return *m_head; }
     const Stem& stem() const { return m_stem; }
 
     std::vector<int> widths() const;
@@ -57,7 +58,6 @@ protected:
     Tensor features(const Images& images) const;
 
 private:
-    void rereadSettings() override { m_options = ClassifierOptions(settings()); }
     Tensor logits(const Images& images) const;
     Tensor stemOutput(const Images& batch) const;
     Scores accuracyOn(const Images& test) const;

@@ -17,6 +17,9 @@ VITRINE_COMMAND_ARGUMENTS(SnapAll, functions, library)
 VITRINE_COMMAND_ARGUMENTS(Refine, grid)
 VITRINE_COMMAND_ARGUMENTS(AddNode, layer, product, count)
 
+/// Nothing for any other command.
+std::optional<KanEdit> kanEditIn(const Command& command);
+
 /// Replaces a table's network with one of symbolic edges that computes a formula of its inputs.
 struct UseFormula {
     static constexpr auto verb = "use-formula";

@@ -2,7 +2,6 @@
 
 #include "core/kan/grid.h"
 #include "core/kan/symbolic_training.h"
-#include "core/kan_model/kan_settings.h"
 #include "core/kan_model/network_state.h"
 #include "core/nn/autograd.h"
 
@@ -72,8 +71,9 @@ Tensor layerPenalty(const SplineTensors& layer, const Tensor& magnitude, const P
 
 } // namespace
 
-KanHead::KanHead(KanNetwork network, at::TensorOptions options, Features features)
-    : m_structure(std::move(network)), m_features(features),
+KanHead::KanHead(KanNetwork network, at::TensorOptions options, Features features,
+                 const KanTraining& training)
+    : m_structure(std::move(network)), m_features(features), m_training(training),
       m_sources(toIndices(m_structure.sources).to(options.device()))
 {
     const auto trainable = [&](at::IntArrayRef shape) {
@@ -228,27 +228,25 @@ void KanHead::afterStep()
     }
 }
 
-Head::Result KanHead::forwardToTrain(const Tensor& features, const Settings& settings,
-                                     std::int64_t step)
+Head::Result KanHead::forwardToTrain(const Tensor& features, std::int64_t step)
 {
-    const auto training = kanTrainingFrom(settings);
     Result result{inputsFrom(features), {}};
     for (int l = 0; l < m_structure.depth(); ++l) {
-        if (training.updatesGridsAt(step) && (l > 0 || m_features == Features::Learned)) {
-            updateGrid(l, result.outputs, training.gridEvenness);
+        if (m_training.updatesGridsAt(step) && (l > 0 || m_features == Features::Learned)) {
+            updateGrid(l, result.outputs, m_training.gridEvenness);
         }
         if (!m_layers[l].functions.empty()) {
             prepareCurves(l, result.outputs);
         }
-        const auto [y, magnitude] = forwardLayer(l, result.outputs, training);
+        const auto [y, magnitude] = forwardLayer(l, result.outputs, m_training);
         result.outputs = y;
         if (magnitude.defined()) {
-            const auto penalty = layerPenalty(m_layers[l].splines, magnitude, training.penalties);
+            const auto penalty = layerPenalty(m_layers[l].splines, magnitude, m_training.penalties);
             result.penalty = l == 0 ? penalty : result.penalty + penalty;
         }
     }
     if (result.penalty.defined()) {
-        result.penalty = result.penalty * training.penalties.lambda;
+        result.penalty = result.penalty * m_training.penalties.lambda;
     }
     return result;
 }

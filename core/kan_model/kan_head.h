@@ -13,15 +13,16 @@ public:
     /// Raw data never moves, so the grids that it feeds need no updates.
     enum class Features { Learned, Fixed };
 
-    KanHead(KanNetwork network, at::TensorOptions options, Features features);
+    KanHead(KanNetwork network, at::TensorOptions options, Features features,
+            const KanTraining& training);
 
     KanNetwork network() const;
+    void setTraining(const KanTraining& training) { m_training = training; }
 
     Tensor forward(const Tensor& features) const override;
     Tensor lastHidden(const Tensor& features) const override;
     /// Updates the grids when that is due, and adds the sparsity penalties.
-    Result forwardToTrain(const Tensor& features, const Settings& settings,
-                          std::int64_t step) override;
+    Result forwardToTrain(const Tensor& features, std::int64_t step) override;
     void afterStep() override;
 
     NamedTensors parameters() const override;
@@ -50,6 +51,7 @@ private:
 
     KanNetwork m_structure; ///< its numbers are stale: the tensors hold the current ones
     Features m_features;
+    KanTraining m_training;
     Tensor m_sources;
     std::vector<Layer> m_layers;
 };

@@ -95,11 +95,4 @@ KanTraining kanTrainingFrom(const Settings& settings)
             .trainsBiases = settings.flag("train_bias")};
 }
 
-KanNetwork untrainedNetwork(const std::vector<int>& widths, const Settings& settings,
-                            Random& random)
-{
-    const auto form = kanFormFrom(settings);
-    return randomNetwork(widths, form.products, form.spline, form.gridRange, random);
-}
-
 } // namespace vitrine

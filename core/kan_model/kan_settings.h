@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/base/name_table.h"
-#include "core/kan/network.h"
 #include "core/kan/options.h"
 #include "core/settings/settings.h"
 
@@ -18,8 +17,5 @@ SettingSpecs kanSettings(const SettingValues& initial = {});
 /// A grid that is on "auto" gets the intervals that a SplineShape starts with.
 KanForm kanFormFrom(const Settings& settings);
 KanTraining kanTrainingFrom(const Settings& settings);
-
-KanNetwork untrainedNetwork(const std::vector<int>& widths, const Settings& settings,
-                            Random& random);
 
 } // namespace vitrine

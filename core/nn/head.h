@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/nn/linear.h"
-#include "core/settings/settings.h"
 #include "core/storage/model_state.h"
 
 namespace vitrine {
@@ -20,8 +19,7 @@ public:
     virtual Tensor forward(const Tensor& features) const = 0;
     /// What its last layer reads.
     virtual Tensor lastHidden(const Tensor& features) const = 0;
-    virtual Result forwardToTrain(const Tensor& features, const Settings& /*settings*/,
-                                  std::int64_t /*step*/)
+    virtual Result forwardToTrain(const Tensor& features, std::int64_t /*step*/)
     {
         return {forward(features), {}};
     }

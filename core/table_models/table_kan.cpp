@@ -134,16 +134,20 @@ Matrix TableKan::outputs(const Matrix& features) const
 
 std::optional<std::string> TableKan::edit(const Command& command, const Progress& progress)
 {
-    const auto use = command.as<UseFormula>();
-    auto edited = use ? EditedNetwork{networkFor(use->formula), "Use the formula"}
-                  : command.as<Simplify>() ? simplified(progress)
-                                           : editNetwork(*this, setup(), command, progress);
-    if (!edited) {
+    EditedNetwork edited;
+    if (const auto use = command.as<UseFormula>()) {
+        edited = {networkFor(use->formula), "Use the formula"};
+    } else if (command.as<Simplify>()) {
+        edited = simplified(progress);
+    } else if (const auto edit = kanEditIn(command)) {
+        edited = editNetwork(kan(), *edit, {setup().seed, kan().kanOptions().training.gridEvenness},
+                             progress);
+    } else {
         return std::nullopt;
     }
-    kan().setNetwork(std::move(edited->network));
+    kan().setNetwork(std::move(edited.network));
     forgetCrossValidation();
-    return edited->label;
+    return edited.label;
 }
 
 KanNetwork TableKan::networkFor(const std::string& formula) const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kan_model/editor.h"
+#include "core/kan/editor.h"
 #include "core/table_kan/kan_trainer.h"
 #include "core/table_models/table_model.h"
 
