@@ -58,9 +58,8 @@ void printText(const Arguments& arguments, const std::string& text, const ModelF
 void printKanCode(const Arguments& arguments, const KanNetwork& network, const Encoding& encoding)
 {
     auto result = Json::object();
-    std::optional<ModelFormula> formula;
-    if (succeeds([&] { formula = formulaOf(network, encoding); }) && formula &&
-        formula->splines == 0 && formula->expressions.size() == 1) {
+    if (const auto formula = closedFormOf(network, encoding);
+        formula && formula->expressions.size() == 1) {
         result = formulaJson(formula->expressions.front(), formula->variables);
     }
     printCode(arguments, exportCode(network, encoding, arguments.language, tableSpellings()),

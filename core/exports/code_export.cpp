@@ -19,9 +19,7 @@ public:
 
     std::string write()
     {
-        std::optional<ModelFormula> formula;
-        if (succeeds([&] { formula = formulaOf(m_network, m_encoding); }) && formula &&
-            formula->splines == 0) {
+        if (const auto formula = closedFormOf(m_network, m_encoding)) {
             for (const auto& expression : formula->expressions) {
                 m_code.describe(expression);
             }

@@ -173,11 +173,13 @@ Expression withOneArgumentEach(const Expression& formula)
 
 } // namespace
 
-KanNetwork networkOf(const Expression& formula, const std::vector<Axis>& features,
-                     const Axis& output, const SplineShape& shape, const Matrix& probe)
+KanNetwork networkOf(const Expression& formula, const KanModel& model)
 {
+    const auto output = model.outputAxes().front();
+    const auto shape = model.network().layers.front().shape;
+    const auto probe = model.probe();
     std::vector<Expression> inUserUnits;
-    for (const auto& axis : features) {
+    for (const auto& axis : model.featureAxes()) {
         const auto value =
             affine(axis.scale, variable(static_cast<int>(inUserUnits.size())), axis.offset);
         inUserUnits.push_back(axis.logarithmic ? call(Builtin::Exp, value) : value);

@@ -92,6 +92,13 @@ ModelFormula formulaOf(const KanNetwork& network, const Encoding& encoding)
     return formula;
 }
 
+std::optional<ModelFormula> closedFormOf(const KanNetwork& network, const Encoding& encoding)
+{
+    ModelFormula formula;
+    const bool isShort = succeeds([&] { formula = formulaOf(network, encoding); });
+    return isShort && formula.splines == 0 ? std::optional(formula) : std::nullopt;
+}
+
 std::string ModelFormula::printed(Language language, int digits) const
 {
     const bool latex = language == Language::Latex;

@@ -23,6 +23,8 @@ Matrix variablesFrom(Matrix features, const Encoding& encoding);
 /// Throws if the formula would be too long to read.
 ModelFormula formulaOf(const KanNetwork& network, const Encoding& encoding);
 
+/// Nothing if it would be too long, or if an edge is still a spline.
+std::optional<ModelFormula> closedFormOf(const KanNetwork& network, const Encoding& encoding);
 /// The test scores of the formula with its constants rounded; none while it has splines.
 Scores roundedScores(const ModelFormula& formula, int digits, const Encoding& encoding,
                      const Examples& test);

@@ -2,13 +2,13 @@
 
 #include "core/base/interruption.h"
 #include "core/base/room.h"
+#include "core/exports/feature_names.h"
 #include "core/exports/formula_network.h"
-#include "core/exports/model_formula.h"
+#include "core/exports/simplified_network.h"
 #include "core/formula/parser.h"
 #include "core/kan_model/commands.h"
 #include "core/kan_model/kan_settings.h"
 #include "core/kan_model/network_state.h"
-#include "core/search/shortening.h"
 
 namespace vitrine {
 
@@ -138,7 +138,7 @@ std::optional<std::string> TableKan::edit(const Command& command, const Progress
     if (const auto use = command.as<UseFormula>()) {
         edited = {networkFor(use->formula), "Use the formula"};
     } else if (command.as<Simplify>()) {
-        edited = simplified(progress);
+        edited = simplifiedNetwork(kan(), progress);
     } else if (const auto edit = kanEditIn(command)) {
         edited = editNetwork(kan(), *edit, {setup().seed, kan().kanOptions().training.gridEvenness},
                              progress);
@@ -155,48 +155,8 @@ KanNetwork TableKan::networkFor(const std::string& formula) const
     if (encoding().classifies() || encoding().targets.size() > 1) {
         throw Error("A formula can stand for one target only, which must be a number.");
     }
-    const auto features = featureAxes();
-    Vocabulary vocabulary{std::vector<std::string>(features.size())};
-    std::ranges::transform(features, vocabulary.names.begin(), &Axis::name);
-    return networkFor(parseFormula(formula, vocabulary));
-}
-
-KanNetwork TableKan::networkFor(const Expression& formula) const
-{
-    return networkOf(formula, featureAxes(), outputAxes().front(), network().layers.front().shape,
-                     probe());
-}
-
-EditedNetwork TableKan::simplified(const Progress& progress) const
-{
-    constexpr int mostRows = 3000;
-    EditedNetwork result{network(), "Simplify: no shorter formula fits as well"};
-    ModelFormula formula;
-    if (encoding().classifies() || encoding().targets.size() > 1 ||
-        !succeeds([&] { formula = formulaOf(result.network, encoding()); }) ||
-        formula.splines > 0) {
-        return {result.network, "Simplify: nothing to do without a short formula for one number"};
-    }
-    const auto examples = kan().fittingExamples(result.network, mostRows);
-    Measurements rows{formula.variables, formula.outputs.front(),
-                      variablesFrom(examples.features, encoding()), examples.actual.values};
-    if (rangeOf(examples.weights).span() > 0 && !outputAxes().front().logarithmic) {
-        std::ranges::transform(examples.weights, std::back_inserter(rows.errors),
-                               [](double weight) { return 1 / std::sqrt(weight); });
-    }
-    const auto shorter = shortened(formula.expressions.front(), rows, progress);
-    KanNetwork candidate;
-    if (!shorter || !succeeds([&] { candidate = networkFor(*shorter); })) {
-        return result;
-    }
-    // A KAN guards its functions, so it may not compute the formula on every row.
-    const auto validate = validator();
-    const auto before = validate(result.network);
-    if (const auto after = validate(candidate); 1 - after.value < 2 * (1 - before.value) + 1e-12) {
-        return {std::move(candidate),
-                fmt::format("Simplify: validation {} → {}", before.text(), after.number())};
-    }
-    return result;
+    Vocabulary vocabulary{featureNames(encoding())};
+    return networkOf(parseFormula(formula, vocabulary), kan());
 }
 
 } // namespace vitrine

@@ -35,8 +35,6 @@ private:
     KanTrainer& kan() const { return static_cast<KanTrainer&>(trainer()); }
     void rereadSettings() override;
     KanNetwork networkFor(const std::string& formula) const;
-    KanNetwork networkFor(const Expression& formula) const;
-    EditedNetwork simplified(const Progress& progress) const;
 };
 
 } // namespace vitrine

@@ -1,3 +1,6 @@
+#include "core/exports/formula_network.h"
+#include "core/exports/simplified_network.h"
+#include "core/formula/parser.h"
 #include "core/kan/editor.h"
 #include "core/table_kan/kan_trainer.h"
 #include "core/table_kan/lbfgs.h"
@@ -203,6 +206,17 @@ TEST(TableKan, PruningAndSnappingNeedOnlyArrays)
     for (const auto& edit : std::vector<KanEdit>{Prune(), SnapAll()}) {
         trainer.setNetwork(editNetwork(trainer, edit, {}).network);
     }
+    EXPECT_EQ(trainer.network().sources, std::vector{0});
+    EXPECT_GT(testR2(trainer), 1 - 1e-9);
+}
+
+TEST(TableKan, SimplifyingDropsATermThatTheRowsDoNotNeed)
+{
+    KanTrainer trainer(datasetOf(500, [](double a, double) { return std::exp(a); }), {}, {});
+    Vocabulary names{{"a", "b"}};
+    trainer.setNetwork(networkOf(parseFormula("exp(a) + 0.001*sin(3*b)", names), trainer));
+    ASSERT_EQ(trainer.network().sources, (std::vector{0, 1}));
+    trainer.setNetwork(simplifiedNetwork(trainer).network);
     EXPECT_EQ(trainer.network().sources, std::vector{0});
     EXPECT_GT(testR2(trainer), 1 - 1e-9);
 }
