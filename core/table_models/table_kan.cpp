@@ -1,4 +1,4 @@
-#include "core/table_models/table_kan.h"
+#include "core/table_models/table_kinds.h"
 
 #include "core/base/interruption.h"
 #include "core/base/room.h"
@@ -9,6 +9,9 @@
 #include "core/kan_model/commands.h"
 #include "core/kan_model/kan_settings.h"
 #include "core/kan_model/network_state.h"
+#include "core/run/common_settings.h"
+#include "core/table_models/table_model.h"
+#include "core/table_reading/recipe.h"
 
 namespace vitrine {
 
@@ -73,90 +76,136 @@ KanTrainerState loadState(const ModelState& saved, const Encoding& encoding)
     return state;
 }
 
+class TableKan : public TableModel, public KanModel {
+public:
+    TableKan(ModelSetup setup, const ModelState* saved) : TableModel(std::move(setup), saved)
+    {
+        setTrainer(
+            std::make_unique<KanTrainer>(
+                dataset(), trainingOptions(), kanOptionsFrom(settings()),
+                saved != nullptr ? std::optional(loadState(*saved, encoding())) : std::nullopt),
+            saved);
+    }
+
+    std::int64_t parameterCount() const override { return kan().state().network.parameterCount(); }
+
+    ModelState state(Contents contents) const override
+    {
+        const auto& [network, search, average, best, adam] = kan().state();
+        auto state = TableModel::state(contents);
+        const auto nest = [&](const char* name, const KanNetwork& other) {
+            ModelState inner;
+            storeNetwork(other, inner);
+            state.nest(name, inner);
+        };
+        storeNetwork(network, state);
+        state.structure["search"] = search;
+        if (average) {
+            nest("average", *average);
+        }
+        if (best && contents == Contents::Everything) {
+            nest("best", *best);
+        }
+        if (adam && contents == Contents::Everything) {
+            storeAdam(*adam, state.arrays);
+        }
+        return state;
+    }
+
+    std::vector<std::string> dataNotes() const override
+    {
+        auto notes = TableModel::dataNotes();
+        const auto& training = kan().kanOptions().training;
+        if (!training.trainsSplineScales && kan().optimiser() == Optimiser::LeastSquares) {
+            notes.emplace_back(
+                "The setting train_spline_scale has no effect with optimiser=lm, which "
+                "always holds those scales at 1.");
+        }
+        if (training.penalties.lambda == 0 && training.penalties != Penalties()) {
+            notes.emplace_back("The penalties have no effect while the setting lambda is 0.");
+        }
+        return notes;
+    }
+
+    Matrix outputs(const Matrix& features) const override
+    {
+        stopIfInterrupted();
+        return kan().state().network.predict(features);
+    }
+
+    std::optional<std::string> edit(const Command& command, const Progress& progress) override
+    {
+        EditedNetwork edited;
+        if (const auto use = command.as<UseFormula>()) {
+            edited = {networkFor(use->formula), "Use the formula"};
+        } else if (command.as<Simplify>()) {
+            edited = simplifiedNetwork(kan(), progress);
+        } else if (const auto edit = kanEditIn(command)) {
+            edited = editNetwork(
+                kan(), *edit, {setup().seed, kan().kanOptions().training.gridEvenness}, progress);
+        } else {
+            return std::nullopt;
+        }
+        kan().setNetwork(std::move(edited.network));
+        forgetCrossValidation();
+        return edited.label;
+    }
+
+    KanNetwork network() const override { return kan().network(); }
+    int candidate() const override { return kan().candidate(); }
+    std::vector<Axis> featureAxes() const override { return kan().featureAxes(); }
+    std::vector<Axis> outputAxes() const override { return kan().outputAxes(); }
+    bool hasData() const override { return kan().hasData(); }
+    Matrix probe() const override { return kan().probe(); }
+    std::function<Validation(const KanNetwork&)> validator() const override
+    {
+        return kan().validator();
+    }
+    int refit(KanNetwork& network, int steps, const Progress& progress) const override
+    {
+        return kan().refit(network, steps, progress);
+    }
+
+private:
+    KanTrainer& kan() const { return static_cast<KanTrainer&>(trainer()); }
+
+    void rereadSettings() override
+    {
+        TableModel::rereadSettings();
+        kan().setTraining(kanTrainingFrom(settings()));
+    }
+
+    KanNetwork networkFor(const std::string& formula) const
+    {
+        if (encoding().classifies() || encoding().targets.size() > 1) {
+            throw Error("A formula can stand for one target only, which must be a number.");
+        }
+        Vocabulary vocabulary{featureNames(encoding())};
+        return networkOf(parseFormula(formula, vocabulary), kan());
+    }
+};
+
 } // namespace
 
-TableKan::TableKan(ModelSetup setup, const ModelState* saved) : TableModel(std::move(setup), saved)
+const ModelKind& tableKanKind()
 {
-    setTrainer(std::make_unique<KanTrainer>(
-                   dataset(), trainingOptions(), kanOptionsFrom(settings()),
-                   saved != nullptr ? std::optional(loadState(*saved, encoding())) : std::nullopt),
-               saved);
-}
-
-ModelState TableKan::state(Contents contents) const
-{
-    const auto& [network, search, average, best, adam] = kan().state();
-    auto state = TableModel::state(contents);
-    const auto nest = [&](const char* name, const KanNetwork& other) {
-        ModelState inner;
-        storeNetwork(other, inner);
-        state.nest(name, inner);
-    };
-    storeNetwork(network, state);
-    state.structure["search"] = search;
-    if (average) {
-        nest("average", *average);
-    }
-    if (best && contents == Contents::Everything) {
-        nest("best", *best);
-    }
-    if (adam && contents == Contents::Everything) {
-        storeAdam(*adam, state.arrays);
-    }
-    return state;
-}
-
-void TableKan::rereadSettings()
-{
-    TableModel::rereadSettings();
-    kan().setTraining(kanTrainingFrom(settings()));
-}
-
-std::vector<std::string> TableKan::dataNotes() const
-{
-    auto notes = TableModel::dataNotes();
-    const auto& training = kan().kanOptions().training;
-    if (!training.trainsSplineScales && kan().optimiser() == Optimiser::LeastSquares) {
-        notes.emplace_back("The setting train_spline_scale has no effect with optimiser=lm, which "
-                           "always holds those scales at 1.");
-    }
-    if (training.penalties.lambda == 0 && training.penalties != Penalties()) {
-        notes.emplace_back("The penalties have no effect while the setting lambda is 0.");
-    }
-    return notes;
-}
-
-Matrix TableKan::outputs(const Matrix& features) const
-{
-    stopIfInterrupted();
-    return kan().state().network.predict(features);
-}
-
-std::optional<std::string> TableKan::edit(const Command& command, const Progress& progress)
-{
-    EditedNetwork edited;
-    if (const auto use = command.as<UseFormula>()) {
-        edited = {networkFor(use->formula), "Use the formula"};
-    } else if (command.as<Simplify>()) {
-        edited = simplifiedNetwork(kan(), progress);
-    } else if (const auto edit = kanEditIn(command)) {
-        edited = editNetwork(kan(), *edit, {setup().seed, kan().kanOptions().training.gridEvenness},
-                             progress);
-    } else {
-        return std::nullopt;
-    }
-    kan().setNetwork(std::move(edited.network));
-    forgetCrossValidation();
-    return edited.label;
-}
-
-KanNetwork TableKan::networkFor(const std::string& formula) const
-{
-    if (encoding().classifies() || encoding().targets.size() > 1) {
-        throw Error("A formula can stand for one target only, which must be a number.");
-    }
-    Vocabulary vocabulary{featureNames(encoding())};
-    return networkOf(parseFormula(formula, vocabulary), kan());
+    using enum Optimiser;
+    static const auto kind = [] {
+        auto kan = kanSettings({{"grid", "auto"},
+                                {"base", "identity"},
+                                {"tails", "linear"},
+                                {"grid_range", "-2,2"},
+                                {"grid_update_every", "0"},
+                                {"grid_evenness", "0.5"}});
+        auto& grid = *std::ranges::find(kan, "grid", &SettingSpec::key);
+        grid = orAuto(grid);
+        return ModelKind{DataKind::Table,
+                         joined({trainingSettings(orAuto(hiddenSetting("auto")),
+                                                  {Adam, Lbfgs, LeastSquares, Automatic}),
+                                 kan, tableSettings()}),
+                         makeModel<TableKan>};
+    }();
+    return kind;
 }
 
 } // namespace vitrine

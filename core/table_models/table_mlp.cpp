@@ -1,15 +1,20 @@
-#include "core/table_models/table_mlp.h"
+#include "core/table_models/table_kinds.h"
 
 #include "core/base/interruption.h"
 #include "core/base/room.h"
 #include "core/nn/head.h"
 #include "core/nn/optimiser.h"
+#include "core/run/common_settings.h"
+#include "core/table_models/table_model.h"
+#include "core/table_reading/recipe.h"
 
 #include <torch/optim/lbfgs.h>
 
 namespace vitrine {
+namespace {
 
-class TableMlp::MlpTrainer : public Trainer {
+/// An ordinary network on a table's features, in float64 on LibTorch.
+class MlpTrainer : public Trainer {
 public:
     MlpTrainer(Dataset data, const TrainingOptions& options, std::vector<int> hidden, Device device,
                const ModelState* saved)
@@ -130,37 +135,44 @@ private:
     std::unique_ptr<Adam> m_adam;
 };
 
-TableMlp::TableMlp(ModelSetup setup, const ModelState* saved) : TableModel(std::move(setup), saved)
-{
-    setTrainer(std::make_unique<MlpTrainer>(dataset(), trainingOptions(),
-                                            settings().integers("hidden"), this->setup().device,
-                                            saved),
-               saved);
-}
-
-const TableMlp::MlpTrainer& TableMlp::mlp() const
-{
-    return static_cast<const MlpTrainer&>(trainer());
-}
-
-std::int64_t TableMlp::parameterCount() const
-{
-    return mlp().head().parameterCount();
-}
-
-Matrix TableMlp::outputs(const Matrix& features) const
-{
-    return mlp().predict(features);
-}
-
-ModelState TableMlp::state(Contents contents) const
-{
-    auto state = TableModel::state(contents);
-    mlp().head().save(state);
-    if (contents == Contents::Everything) {
-        mlp().saveProgress(state);
+class TableMlp : public TableModel {
+public:
+    TableMlp(ModelSetup setup, const ModelState* saved) : TableModel(std::move(setup), saved)
+    {
+        setTrainer(std::make_unique<MlpTrainer>(dataset(), trainingOptions(),
+                                                settings().integers("hidden"), this->setup().device,
+                                                saved),
+                   saved);
     }
-    return state;
+
+    std::int64_t parameterCount() const override { return mlp().head().parameterCount(); }
+    Matrix outputs(const Matrix& features) const override { return mlp().predict(features); }
+
+    ModelState state(Contents contents) const override
+    {
+        auto state = TableModel::state(contents);
+        mlp().head().save(state);
+        if (contents == Contents::Everything) {
+            mlp().saveProgress(state);
+        }
+        return state;
+    }
+
+private:
+    const MlpTrainer& mlp() const { return static_cast<const MlpTrainer&>(trainer()); }
+};
+
+} // namespace
+
+const ModelKind& tableMlpKind()
+{
+    static const ModelKind kind{
+        DataKind::Table,
+        joined({trainingSettings(hiddenSetting("64,64"),
+                                 {Optimiser::Adam, Optimiser::Lbfgs, Optimiser::Automatic}),
+                tableSettings()}),
+        makeModel<TableMlp>};
+    return kind;
 }
 
 } // namespace vitrine

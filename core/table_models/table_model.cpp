@@ -1,6 +1,39 @@
 #include "core/table_models/table_model.h"
 
+#include "core/base/name_table.h"
+#include "core/run/common_settings.h"
+
 namespace vitrine {
+namespace {
+
+const NameTable<Optimiser> optimiserNames{{Optimiser::Adam, "adam"},
+                                          {Optimiser::Lbfgs, "lbfgs"},
+                                          {Optimiser::LeastSquares, "lm"},
+                                          {Optimiser::Automatic, "auto"}};
+
+} // namespace
+
+SettingSpecs trainingSettings(SettingSpec hidden, const std::vector<Optimiser>& optimisers)
+{
+    std::vector<std::string> names(optimisers.size());
+    std::ranges::transform(optimisers, names.begin(),
+                           [](Optimiser one) { return optimiserNames.nameOf(one); });
+    auto rate = learningRateSetting("0.01");
+    rate.traits |= SettingSpec::Rare;
+    return {
+        std::move(hidden),
+        {"optimiser", "Optimiser",
+         "Adam takes small steps on batches. L-BFGS and lm (Levenberg-Marquardt) use every row, "
+         "and reach far higher precision on small tables. Only Adam has a learning rate and a "
+         "batch size, so changing either makes auto choose it.",
+         SettingSpec::Type::Choice, "auto", 0, 0, SettingSpec::Live, names},
+        orAuto(stepsSetting("auto")),
+        {"robust", "Robust loss", "Lets rows that lie far off the fit count for little.",
+         SettingSpec::Type::Flag, "false", 0, 0, SettingSpec::Live},
+        rate,
+        batchSetting("256"),
+    };
+}
 
 TableModel::TableModel(ModelSetup setup, const ModelState* saved)
     : Model(std::move(setup)),
@@ -39,12 +72,8 @@ Dataset TableModel::dataset() const
 
 TrainingOptions TableModel::trainingOptions() const
 {
-    static const std::map<std::string, Optimiser> optimisers{{"auto", Optimiser::Automatic},
-                                                             {"adam", Optimiser::Adam},
-                                                             {"lbfgs", Optimiser::Lbfgs},
-                                                             {"lm", Optimiser::LeastSquares}};
     const auto& given = settings();
-    return {.optimiser = optimisers.at(given.text("optimiser")),
+    return {.optimiser = optimiserNames.at(given.text("optimiser")),
             .steps = given.isAuto("steps") ? std::nullopt : std::optional(given.integer("steps")),
             .robust = given.flag("robust"),
             .rate = given.number("lr"),
@@ -62,7 +91,7 @@ std::vector<std::string> TableModel::dataNotes() const
         if (isSet && m_trainer->optimiser() != Optimiser::Adam) {
             notes.push_back(fmt::format("The setting {} has no effect with optimiser={}, which "
                                         "sizes its own steps on all rows. Choose adam or auto.",
-                                        key, settings().text("optimiser")));
+                                        key, optimiserNames.nameOf(options.optimiser)));
         }
     }
     if (options.robust && encoding().classifies()) {

@@ -6,6 +6,9 @@
 
 namespace vitrine {
 
+/// Those that TrainingOptions come from, after `hidden`.
+SettingSpecs trainingSettings(SettingSpec hidden, const std::vector<Optimiser>& optimisers);
+
 /// A Trainer as the model of a run: it gives it the table and its options, and saves its state.
 class TableModel : public Model, public TablePredictor {
 public:
