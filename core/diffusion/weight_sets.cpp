@@ -52,7 +52,7 @@ std::string withoutDots(std::string name)
 std::vector<WeightSet> renamedAverages(const TorchFile& file, const WeightSet& original,
                                        const std::string& landmark)
 {
-    const auto names = file.names();
+    const auto& names = file.names();
     Names parameters;
     for (const auto& name : names) {
         if (name.starts_with(original.prefix) && !isStatistic(name) &&
@@ -80,7 +80,7 @@ std::vector<WeightSet> renamedAverages(const TorchFile& file, const WeightSet& o
 
 std::vector<WeightSet> weightSetsIn(const TorchFile& file, const std::string& landmark)
 {
-    const auto names = file.names();
+    const auto& names = file.names();
     std::vector<WeightSet> sets;
     for (const auto& prefix : prefixesOf(names, landmark)) {
         sets.push_back({prefix, isAveraged(file, prefix)});

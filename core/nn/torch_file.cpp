@@ -38,27 +38,27 @@ Shape integersIn(const Pickle& pickle, const Value& sequence)
 
 } // namespace
 
-TorchFile::TorchFile(Path path) : m_path(std::move(path)), m_archive(m_path)
+TorchFile::TorchFile(const Path& file) : TensorFile(file), m_archive(file)
 {
-    openFile(m_path);
+    openFile(path());
     const auto pickleName = pickleIn(m_archive);
     if (!pickleName) {
         throw Error("The checkpoint {} is cut short, or is not in the zip format that torch.save "
                     "has used since PyTorch 1.6. Load it and save it again.",
-                    m_path.string());
+                    path().string());
     }
     m_storageFolder = Path(*pickleName).parent_path() / "data";
     try {
         const Pickle pickle(m_archive.read(*pickleName).value_or(""));
         std::set<const Value*> visited;
         collect(pickle, pickle.root(), "", visited);
-        if (m_names.empty()) {
+        if (names().empty()) {
             throw Error("It holds no state dict.");
         }
     } catch (const std::exception& error) {
         throw Error("Cannot read the checkpoint {}. {} Save one with "
                     "torch.save(model.state_dict(), path).",
-                    m_path.string(), asError(error).what());
+                    path().string(), asError(error).what());
     }
 }
 
@@ -79,7 +79,7 @@ void TorchFile::collect(const Pickle& pickle, const Value& container, const std:
         if (const auto& value = pickle.item(container, i); !isTensor(value)) {
             collect(pickle, value, name + '.', visited);
         } else if (m_entries.emplace(name, entryFor(pickle, value, holder)).second) {
-            m_names.push_back(name);
+            add(name, m_entries.at(name).shape);
         }
     }
 }
@@ -100,15 +100,6 @@ TorchFile::Entry TorchFile::entryFor(const Pickle& pickle, const Value& call,
             integersIn(pickle, pickle.item(*layout, 3))};
 }
 
-const TorchFile::Entry& TorchFile::entryNamed(const std::string& name) const
-{
-    const auto found = m_entries.find(name);
-    if (found == m_entries.end()) {
-        throw Error(R"(The checkpoint {} has no tensor "{}".)", m_path.string(), name);
-    }
-    return found->second;
-}
-
 Array TorchFile::read(const std::string& name)
 {
     using enum ElementType;
@@ -116,7 +107,8 @@ Array TorchFile::read(const std::string& name)
         {F64, "torch.DoubleStorage"},    {F32, "torch.FloatStorage"}, {F16, "torch.HalfStorage"},
         {BF16, "torch.BFloat16Storage"}, {I64, "torch.LongStorage"},  {I32, "torch.IntStorage"},
         {U8, "torch.ByteStorage"},       {U8, "torch.BoolStorage"}};
-    const auto& entry = entryNamed(name);
+    const auto& shape = shapeOf(name);
+    const auto& entry = m_entries.at(name);
     try {
         const auto type = types.find(entry.storageType);
         const auto bytes = m_archive.read(entry.part);
@@ -124,11 +116,11 @@ Array TorchFile::read(const std::string& name)
             throw Error("Its values are missing, or have an unknown type.");
         }
         const auto whole = toTensor({*type, {std::ssize(*bytes) / elementSize(*type)}, *bytes});
-        const auto view = whole.as_strided(entry.shape, entry.strides, entry.offset);
+        const auto view = whole.as_strided(shape, entry.strides, entry.offset);
         requireMemory(32.0 * static_cast<double>(view.numel()), "This tensor");
         return toArray(view.contiguous());
     } catch (const std::exception& error) {
-        throw Error(R"(Cannot read the tensor "{}" of {}. {})", name, m_path.string(),
+        throw Error(R"(Cannot read the tensor "{}" of {}. {})", name, path().string(),
                     asError(error).what());
     }
 }

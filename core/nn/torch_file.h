@@ -15,17 +15,13 @@ std::unique_ptr<TensorFile> openTensorFile(const Path& path);
 /// it, such as "state_dict.out.weight" or "ema.shadow_params.0".
 class TorchFile : public TensorFile {
 public:
-    /// Throws if the file holds no tensor.
-    explicit TorchFile(Path path);
+    /// Lists the tensors in the file's order. Throws if it holds none.
+    explicit TorchFile(const Path& file);
 
-    /// In the file's order.
-    std::vector<std::string> names() const override { return m_names; }
-    bool contains(const std::string& name) const override { return m_entries.contains(name); }
-    const Shape& shapeOf(const std::string& name) const override { return entryNamed(name).shape; }
     Array read(const std::string& name) override;
 
     /// The start of the name that leads to the tensor's own dictionary, such as "state_dict.".
-    const std::string& holderOf(const std::string& name) const { return entryNamed(name).holder; }
+    const std::string& holderOf(const std::string& name) const { return m_entries.at(name).holder; }
 
 private:
     struct Entry {
@@ -41,12 +37,9 @@ private:
                  std::set<const Pickle::Value*>& visited);
     Entry entryFor(const Pickle& pickle, const Pickle::Value& call,
                    const std::string& holder) const;
-    const Entry& entryNamed(const std::string& name) const;
 
-    Path m_path;
     ZipArchive m_archive;
     Path m_storageFolder;
-    std::vector<std::string> m_names;
     std::map<std::string, Entry> m_entries;
 };
 

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/rows/sheet.h"
+#include "core/storage/tensor_file.h"
 #include "core/storage/zip_archive.h"
 
 #include <algorithm>
@@ -28,13 +29,12 @@ std::vector<Sheet> readZipped(const Path& path)
             return std::move(*sheets);
         }
     }
-    const auto parts = archive.names();
-    if (parts.empty()) {
+    if (archive.names().empty()) {
         throw Error("{} is damaged: it starts as a zip archive, but its list of contents cannot be "
                     "read. It may have been cut short.",
                     path.string());
     }
-    if (std::ranges::any_of(parts, [](const auto& part) { return part.ends_with("/data.pkl"); })) {
+    if (pickleIn(archive)) {
         throw Error("{} is a PyTorch checkpoint, not a table.", path.string());
     }
     throw Error("{} is a zip archive, not a table. If it holds a table, unpack it first.",

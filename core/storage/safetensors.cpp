@@ -63,27 +63,27 @@ bool isSafetensorsFile(const Path& path)
     return extensionOf(path) == ".safetensors" || extensionOf(path) == ".sft";
 }
 
-SafetensorsFile::SafetensorsFile(Path path) : m_path(std::move(path)), m_file(openFile(m_path))
+SafetensorsFile::SafetensorsFile(const Path& file) : TensorFile(file), m_file(openFile(file))
 {
-    const auto size = std::filesystem::file_size(m_path);
+    const auto size = std::filesystem::file_size(path());
     std::uint64_t length = 0;
     m_file.read(reinterpret_cast<char*>(&length), lengthBytes);
     if (!m_file || m_file.peek() != '{' || length > maxHeaderBytes) {
-        throw Error("{} {}.", m_path.string(),
+        throw Error("{} {}.", path().string(),
                     size == 0 ? "is empty"
                               : "does not start with a safetensors header: it is another kind of "
                                 "file, or damaged");
     }
     m_dataStart = lengthBytes + length;
     if (m_dataStart > size) {
-        throw Error("{} is truncated: it ends inside its header.", m_path.string());
+        throw Error("{} is truncated: it ends inside its header.", path().string());
     }
     std::string header(length, '\0');
     m_file.read(header.data(), std::ssize(header));
     try {
         parseHeader(header, size - m_dataStart);
     } catch (const Json::exception& error) {
-        throw Error("{} has a damaged header: {:.160}", m_path.string(), error.what());
+        throw Error("{} has a damaged header: {:.160}", path().string(), error.what());
     }
 }
 
@@ -91,7 +91,7 @@ void SafetensorsFile::parseHeader(const std::string& header, std::uint64_t dataB
 {
     const auto json = Json::parse(header, [&](int depth, auto, auto&) {
         if (depth > maxHeaderDepth) {
-            throw Error("{} has a damaged header: it nests too deeply.", m_path.string());
+            throw Error("{} has a damaged header: it nests too deeply.", path().string());
         }
         return true;
     });
@@ -102,60 +102,43 @@ void SafetensorsFile::parseHeader(const std::string& header, std::uint64_t dataB
             continue;
         }
         const auto& offsets = value.at("data_offsets");
-        const Entry entry{value.at("dtype"), value.at("shape"), offsets.at(0), offsets.at(1)};
+        const Entry entry{value.at("dtype"), offsets.at(0), offsets.at(1)};
         claimed += entry.end - entry.begin;
         if (entry.begin > entry.end || entry.end > dataBytes || claimed > dataBytes) {
             throw Error(R"({} is truncated or damaged: the tensor "{}" does not fit in it.)",
-                        m_path.string(), name);
+                        path().string(), name);
         }
         m_entries[name] = entry;
+        add(name, value.at("shape"));
     }
     if (claimed != dataBytes) {
-        throw Error("{} is damaged: {} bytes belong to no tensor.", m_path.string(),
+        throw Error("{} is damaged: {} bytes belong to no tensor.", path().string(),
                     dataBytes - claimed);
     }
 }
 
-std::vector<std::string> SafetensorsFile::names() const
-{
-    std::vector<std::string> names;
-    names.reserve(m_entries.size());
-    for (const auto& [name, entry] : m_entries) {
-        names.push_back(name);
-    }
-    return names;
-}
-
-const SafetensorsFile::Entry& SafetensorsFile::entryNamed(const std::string& name) const
-{
-    const auto found = m_entries.find(name);
-    if (found == m_entries.end()) {
-        throw Error(R"({} has no tensor "{}".)", m_path.string(), name);
-    }
-    return found->second;
-}
-
 Array SafetensorsFile::read(const std::string& name)
 {
-    const auto& entry = entryNamed(name);
+    const auto& shape = shapeOf(name);
+    const auto& entry = m_entries.at(name);
     const auto type = typeNames.find(entry.type);
     if (!type) {
         throw Error(R"(The tensor "{}" in {} has the type {}. Vitrine reads {}.)", name,
-                    m_path.string(), entry.type, fmt::join(typeNames.names(), ", "));
+                    path().string(), entry.type, fmt::join(typeNames.names(), ", "));
     }
-    Array array{*type, entry.shape, {}};
+    Array array{*type, shape, {}};
     double expected = elementSize(array.type);
-    for (const auto extent : entry.shape) {
+    for (const auto extent : shape) {
         expected *= extent < 0 || extent > INT32_MAX ? NAN : static_cast<double>(extent);
     }
     if (expected != static_cast<double>(entry.end - entry.begin)) {
         throw Error(R"({} has a damaged header: "{}" has the shape {} but {} bytes.)",
-                    m_path.string(), name, entry.shape, entry.end - entry.begin);
+                    path().string(), name, shape, entry.end - entry.begin);
     }
     array.bytes.resize(entry.end - entry.begin);
     m_file.seekg(static_cast<std::streamoff>(m_dataStart + entry.begin));
     if (!m_file.read(array.bytes.data(), std::ssize(array.bytes))) {
-        throw Error(Error::Cause::System, R"(Cannot read "{}" from {}.)", name, m_path.string());
+        throw Error(Error::Cause::System, R"(Cannot read "{}" from {}.)", name, path().string());
     }
     return array;
 }

@@ -15,26 +15,21 @@ bool isSafetensorsFile(const Path& path);
 /// Reads and checks the header at once, and each tensor only when asked.
 class SafetensorsFile : public TensorFile {
 public:
-    explicit SafetensorsFile(Path path);
+    explicit SafetensorsFile(const Path& file);
 
     const Metadata& metadata() const { return m_metadata; }
-    std::vector<std::string> names() const override;
-    bool contains(const std::string& name) const override { return m_entries.contains(name); }
-    const Shape& shapeOf(const std::string& name) const override { return entryNamed(name).shape; }
+
     Array read(const std::string& name) override;
 
 private:
     struct Entry {
         std::string type;
-        Shape shape;
         std::uint64_t begin = 0;
         std::uint64_t end = 0;
     };
 
-    const Entry& entryNamed(const std::string& name) const;
     void parseHeader(const std::string& header, std::uint64_t dataBytes);
 
-    Path m_path;
     std::ifstream m_file;
     std::uint64_t m_dataStart = 0;
     Metadata m_metadata;

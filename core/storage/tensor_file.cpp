@@ -1,8 +1,24 @@
 #include "core/storage/tensor_file.h"
 
+#include "core/base/error.h"
 #include "core/storage/safetensors.h"
 
 namespace vitrine {
+
+void TensorFile::add(const std::string& name, Shape shape)
+{
+    if (m_shapes.emplace(name, std::move(shape)).second) {
+        m_names.push_back(name);
+    }
+}
+
+const Shape& TensorFile::shapeOf(const std::string& name) const
+{
+    if (!contains(name)) {
+        throw Error(R"({} has no tensor "{}".)", m_path.string(), name);
+    }
+    return m_shapes.at(name);
+}
 
 Arrays TensorFile::readAll()
 {

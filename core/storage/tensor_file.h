@@ -10,13 +10,25 @@ class TensorFile {
 public:
     virtual ~TensorFile() = default;
 
-    virtual std::vector<std::string> names() const = 0;
-    virtual bool contains(const std::string& name) const = 0;
+    const std::vector<std::string>& names() const { return m_names; }
+    bool contains(const std::string& name) const { return m_shapes.contains(name); }
     /// These throw if there is no tensor of that name.
-    virtual const Shape& shapeOf(const std::string& name) const = 0;
+    const Shape& shapeOf(const std::string& name) const;
     virtual Array read(const std::string& name) = 0;
 
     Arrays readAll();
+
+protected:
+    explicit TensorFile(Path path) : m_path(std::move(path)) {}
+
+    const Path& path() const { return m_path; }
+    /// names() has them in this order. A name that is known keeps its first shape.
+    void add(const std::string& name, Shape shape);
+
+private:
+    Path m_path;
+    std::vector<std::string> m_names;
+    std::map<std::string, Shape> m_shapes;
 };
 
 /// The part of a PyTorch checkpoint that describes the rest.
