@@ -254,10 +254,20 @@ void TableData::addNotes()
         m_notes.push_back(
             fmt::format("{} rows have no target, so they are neither fitted nor scored.", lacking));
     }
-    const auto inputs = allIndices(static_cast<int>(m_encoding.inputs.size()));
-    if (const auto gaps = m_split.train.size() - completeRows(Part::Train, inputs).size();
+    std::vector<bool> hasGap(m_table->rows());
+    for (const int input : m_roles.inputs) {
+        const auto& values = m_table->columns[input].values;
+        for (std::size_t r = 0; r < values.size(); ++r) {
+            if (std::isnan(values[r])) {
+                hasGap[r] = true;
+            }
+        }
+    }
+    if (const auto gaps =
+            std::ranges::count_if(m_split.train, [&](int r) -> bool { return hasGap[r]; });
         gaps > 0) {
-        const bool filled = usableRows(Part::Train, inputs).size() == m_split.train.size();
+        const bool filled =
+            !areEnoughRows(Part::Train, m_split.train.size() - gaps, m_split.train.size());
         m_notes.push_back(fmt::format(
             "{} of the {} training rows have gaps in their inputs. {} A prediction fills a "
             "gap with the column's usual value.",
@@ -286,29 +296,6 @@ const std::vector<int>& TableData::rows(Part part) const
                                       : m_split.test;
 }
 
-std::vector<int> TableData::completeRows(Part part, const std::vector<int>& inputs) const
-{
-    const auto& table = tableOf(part);
-    std::vector<bool> hasGap(table.rows());
-    for (const int input : inputs) {
-        const auto& values = table.columns[table.indexOf(m_encoding.inputs[input].name())].values;
-        for (int r = 0; r < table.rows(); ++r) {
-            if (std::isnan(values[r])) {
-                hasGap[r] = true;
-            }
-        }
-    }
-    auto complete = rows(part);
-    std::erase_if(complete, [&](int r) { return hasGap[r]; });
-    return complete;
-}
-
-std::vector<int> TableData::usableRows(Part part, const std::vector<int>& inputs) const
-{
-    auto complete = completeRows(part, inputs);
-    return areEnoughRows(part, complete.size(), rows(part).size()) ? complete : rows(part);
-}
-
 Observations TableData::observations(Part part, std::span<const int> chosen) const
 {
     auto result = observationsOf(tableOf(part), m_encoding, chosen);
@@ -321,6 +308,11 @@ Observations TableData::observations(Part part, std::span<const int> chosen) con
 Examples TableData::examples(Part part, std::span<const int> chosen) const
 {
     return observations(part, chosen).examples(m_encoding);
+}
+
+Examples TableData::sample(Part part, std::size_t most) const
+{
+    return examples(part, std::span(rows(part)).first(std::min(rows(part).size(), most)));
 }
 
 Dataset::Parts TableData::parts() const

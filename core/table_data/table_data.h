@@ -27,22 +27,21 @@ public:
     std::uint32_t fingerprint() const { return m_fingerprint; }
 
     const std::vector<int>& rows(Part part) const;
-    /// The rows of a part that have a value for each of these inputs.
-    std::vector<int> completeRows(Part part, const std::vector<int>& inputs) const;
-    /// Those, if they are enough to learn from; otherwise all, with their gaps filled.
-    std::vector<int> usableRows(Part part, const std::vector<int>& inputs) const;
 
     /// Test rows may lie in another table than the rest.
     const Table& tableOf(Part part) const
     {
         return part == Part::Test && m_testTable ? *m_testTable : *m_table;
     }
-    Observations observations(Part part, std::span<const int> chosen) const;
+
     Examples examples(Part part, std::span<const int> chosen) const;
+    /// Of the part's first rows.
+    Examples sample(Part part, std::size_t most) const;
     /// Every row of each part.
     Dataset::Parts parts() const;
 
 private:
+    Observations observations(Part part, std::span<const int> chosen) const;
     void addNotes();
 
     std::shared_ptr<const Table> m_table;

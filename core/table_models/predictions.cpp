@@ -129,9 +129,7 @@ Predictions predictFor(const TablePredictor& model, const PredictionRequest& req
 Scores roundedScores(const ModelFormula& formula, int digits, const TableData& data)
 {
     constexpr std::size_t mostRows = 5000;
-    const std::span rows(data.rows(Part::Test));
-    return roundedScores(formula, digits, data.encoding(),
-                         data.examples(Part::Test, rows.first(std::min(rows.size(), mostRows))));
+    return roundedScores(formula, digits, data.encoding(), data.sample(Part::Test, mostRows));
 }
 
 } // namespace vitrine

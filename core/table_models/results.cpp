@@ -10,12 +10,6 @@ namespace {
 
 constexpr std::size_t sampledRows = 3000;
 
-Examples sampleOf(const TableData& data, Part part)
-{
-    const std::span rows(data.rows(part));
-    return data.examples(part, rows.first(std::min(rows.size(), sampledRows)));
-}
-
 Matrix withOnes(const Matrix& features)
 {
     Matrix design(features.rows, features.columns + 1, 1);
@@ -85,8 +79,8 @@ std::vector<double> importanceOf(const TablePredictor& model, const Matrix& all)
 TableResults resultsOf(const TablePredictor& model)
 {
     const auto& encoding = model.encoding();
-    const auto train = sampleOf(model.data(), Part::Train);
-    const auto test = sampleOf(model.data(), Part::Test);
+    const auto train = model.data().sample(Part::Train, sampledRows);
+    const auto test = model.data().sample(Part::Test, sampledRows);
     const auto rowsOf = [&](const Examples& examples) {
         return TableResults::Rows{examples.actual,
                                   encoding.predictions(model.outputs(examples.features))};

@@ -47,9 +47,4 @@ const TableData& TableSource::data() const
     return *m_data;
 }
 
-bool TableSource::isAvailable() const
-{
-    return succeeds([this] { data(); });
-}
-
 } // namespace vitrine

@@ -17,7 +17,6 @@ public:
 
     /// Throws if the table is missing or is not the one that the run was trained on.
     const TableData& data() const;
-    bool isAvailable() const;
 
 private:
     const ModelSetup& m_setup;
