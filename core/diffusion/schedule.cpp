@@ -1,6 +1,7 @@
 #include "core/diffusion/schedule.h"
 
 #include "core/base/error.h"
+#include "core/base/name_table.h"
 #include "core/numeric/statistics.h"
 
 #include <algorithm>
@@ -14,6 +15,10 @@ constexpr double leastBeta = 1e-7;
 constexpr double mostBeta = 0.999;
 /// Noise prediction divides by √ᾱ, so ᾱ stays where float32 can still do that.
 constexpr double leastAlphaBar = 1e-20;
+
+enum class Growth { Cosine, Linear, Custom };
+const NameTable<Growth> growthNames{
+    {Growth::Cosine, "cosine"}, {Growth::Linear, "linear"}, {Growth::Custom, "custom"}};
 
 /// Nichol and Dhariwal 2021, eq. 17.
 std::vector<double> cosineBetas(int steps)
@@ -45,14 +50,14 @@ std::vector<double> interpolatedBetas(const std::vector<double>& corners, int st
 std::vector<double> betasFrom(const Settings& values)
 {
     const int steps = values.integer("timesteps");
-    if (values.text("schedule") == "cosine") {
+    const auto growth = growthNames.at(values.text("schedule"));
+    if (growth == Growth::Cosine) {
         return cosineBetas(steps);
     }
-    return interpolatedBetas(
-        values.text("schedule") == "custom"
-            ? values.numbers("betas")
-            : std::vector{values.number("beta_start"), values.number("beta_end")},
-        steps);
+    return interpolatedBetas(growth == Growth::Custom ? values.numbers("betas")
+                                                      : std::vector{values.number("beta_start"),
+                                                                    values.number("beta_end")},
+                             steps);
 }
 
 } // namespace
@@ -73,15 +78,8 @@ SettingSpecs NoiseSchedule::settings()
     using enum SettingSpec::Type;
     constexpr unsigned rare = SettingSpec::Rare;
     return {
-        {"schedule",
-         "Noise schedule",
-         "How the noise added at each step, β, grows.",
-         Choice,
-         "cosine",
-         0,
-         0,
-         0,
-         {"cosine", "linear", "custom"}},
+        {"schedule", "Noise schedule", "How the noise added at each step, β, grows.", Choice,
+         "cosine", 0, 0, 0, growthNames.names()},
         {"timesteps", "Noise steps", "How many steps lead from an image to noise.", Integer, "1000",
          2, 10000},
         {"beta_start", "First β", "Where a linear schedule starts.", Number, "0.0001", leastBeta,

@@ -40,45 +40,17 @@ SettingSpecs fileSettings()
     return {
         {"sheet", "Sheet", "The sheet of a workbook. The default is the fullest visible one.", Text,
          "", 0, 0, data},
-        {"header_row",
-         "Header row",
-         "The line that has the names; 0 if there is none.",
-         Integer,
-         "auto",
-         0,
-         1e6,
-         data,
-         {"auto"}},
-        {"first_row",
-         "First row",
-         "The line where the data starts.",
-         Integer,
-         "auto",
-         1,
-         1e6,
-         rare,
-         {"auto"}},
+        orAuto({"header_row", "Header row", "The line that has the names; 0 if there is none.",
+                Integer, "auto", 0, 1e6, data}),
+        orAuto({"first_row", "First row", "The line where the data starts.", Integer, "auto", 1,
+                1e6, rare}),
         {"encoding", "Encoding",
          "How a text file without a byte-order mark stores its letters, such as windows-1252.",
          Text, "utf-8", 0, 0, rare},
-        {"decimal",
-         "Decimal mark",
-         "How the file writes one and a half: 1.5 or 1,5.",
-         Choice,
-         "auto",
-         0,
-         0,
-         rare,
-         {"point", "comma", "auto"}},
-        {"date_order",
-         "Date order",
-         "Whether the year, the day or the month comes first.",
-         Choice,
-         "auto",
-         0,
-         0,
-         rare,
-         {"ymd", "dmy", "mdy", "auto"}},
+        orAuto({"decimal", "Decimal mark", "How the file writes one and a half: 1.5 or 1,5.",
+                Choice, "auto", 0, 0, rare, decimalMarkNames.names()}),
+        orAuto({"date_order", "Date order", "Whether the year, the day or the month comes first.",
+                Choice, "auto", 0, 0, rare, dateOrderNames.names()}),
     };
 }
 
@@ -149,7 +121,6 @@ Recipe::Recipe(const Settings& settings)
     if (!settings.isAuto("first_row")) {
         hints.firstLine = settings.integer("first_row");
     }
-
     for (const auto& [from, to] : pairsIn(settings, "rename", "old=new", false)) {
         renames[from] = to;
     }
