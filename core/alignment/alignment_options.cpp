@@ -6,9 +6,9 @@
 namespace vitrine {
 namespace {
 
-const NameTable<TripletSplit::By> splitNames{{TripletSplit::By::Triplets, "triplets"},
-                                             {TripletSplit::By::Items, "items"},
-                                             {TripletSplit::By::Nothing, "nothing"}};
+const NameTable<TripletSplit::By> holdOutNames{{TripletSplit::By::Triplets, "triplets"},
+                                               {TripletSplit::By::Items, "items"},
+                                               {TripletSplit::By::Nothing, "nothing"}};
 
 SettingSpec fileSetting(const char* key, const char* label, const char* help)
 {
@@ -27,7 +27,7 @@ SettingSpecs alignmentSettings(const char* rate, const char* batch, const char* 
         {"split", "Hold out",
          "Without test judgements: hold out some triplets, or all those among a third of the "
          "items.",
-         SettingSpec::Type::Choice, "triplets", 0, 0, 0, splitNames.names()},
+         SettingSpec::Type::Choice, "triplets", 0, 0, 0, holdOutNames.names()},
         batchSetting(batch),
         fileSetting("test", "Test judgements", "A file of judgements that only report."),
         fileSetting("names", "Names", "A text file with an item's name on each line."),
@@ -63,7 +63,7 @@ SettingSpecs fineTuningSettings()
 
 AlignmentOptions::AlignmentOptions(const Settings& values)
     : steps(values.isAuto("steps") ? 0 : values.integer("steps")), rate(values.number("lr")),
-      anchor(values.number("anchor")), split(splitNames.at(values.text("split"))),
+      anchor(values.number("anchor")), split(holdOutNames.at(values.text("split"))),
       batch(values.integer("batch")), test(values.text("test")), names(values.text("names")),
       images(values.text("images"))
 {

@@ -102,7 +102,7 @@ void FormulaTable::holdOut(const Roles& roles, const Settings& settings, std::ui
 {
     m_isHeldOut.resize(m_table->rows());
     const auto split = [&] {
-        for (const int row : splitRows(*m_table, roles, splitOptionsFrom(settings, seed)).test) {
+        for (const int row : splitRows(*m_table, roles, settings, seed).test) {
             m_isHeldOut[row] = true;
         }
     };

@@ -1,7 +1,6 @@
 #include "core/table_data/table_data.h"
 
 #include "core/base/error.h"
-#include "core/base/name_table.h"
 #include "core/base/weak_cache.h"
 #include "core/table_data/encoding_json.h"
 #include "core/table_reading/derived_columns.h"
@@ -80,17 +79,19 @@ RoleOptions roleOptionsFrom(const Settings& settings)
             settings.text("uncertainty")};
 }
 
-SplitOptions splitOptionsFrom(const Settings& settings, std::uint64_t seed, int fold)
+Split splitRows(const Table& table, const Roles& roles, const Settings& settings,
+                std::uint64_t seed, int fold)
 {
-    using enum SplitOptions::By;
-    static const NameTable<SplitOptions::By> splits{
-        {Random, "random"}, {Group, "group"}, {Last, "last"}};
-    return {splits.at(settings.text("split")),
-            settings.text("group"),
-            settings.text("test").empty() ? settings.number("test_share") : 0,
-            settings.number("validation_share"),
-            seed,
-            fold};
+    const auto by = splitNames.at(settings.text("split"));
+    const auto& group = settings.text("group");
+    if (by == SplitOptions::By::Group && group.empty()) {
+        throw Error("To split by group, name the column in the setting group.");
+    }
+    return splitRows(table.columns,
+                     {roles.inputs, roles.targets, group.empty() ? -1 : table.indexOf(group), by,
+                      settings.text("test").empty() ? settings.number("test_share") : 0,
+                      settings.number("validation_share"), seed, fold},
+                     table.name);
 }
 
 std::shared_ptr<const Table> loadTable(const std::string& source, const Settings& settings)
@@ -216,7 +217,7 @@ TableData::TableData(std::shared_ptr<const Table> table, const Settings& setting
     : m_table(std::move(table)),
       m_roles(saved != nullptr ? Roles(*m_table, namesOf(saved->targets), namesOf(saved->inputs))
                                : Roles(*m_table, roleOptionsFrom(settings))),
-      m_split(splitRows(*m_table, m_roles, splitOptionsFrom(settings, seed, fold))),
+      m_split(splitRows(*m_table, m_roles, settings, seed, fold)),
       m_encoding(saved != nullptr
                      ? *saved
                      : encodingOf(*m_table, m_roles, m_split, settings.flag("log_scale")))

@@ -2,9 +2,10 @@
 
 #include "core/base/indices.h"
 #include "core/features/dataset.h"
+#include "core/features/split.h"
 #include "core/settings/settings.h"
 #include "core/table_data/coded_columns.h"
-#include "core/table_data/split.h"
+#include "core/table_data/roles.h"
 #include "core/table_reading/data_rows.h"
 
 namespace vitrine {
@@ -74,7 +75,8 @@ struct OtherTable {
 Table readTableFor(const Encoding& encoding, const OtherTable& other, Settings settings);
 
 RoleOptions roleOptionsFrom(const Settings& settings);
-SplitOptions splitOptionsFrom(const Settings& settings, std::uint64_t seed, int fold = -1);
+Split splitRows(const Table& table, const Roles& roles, const Settings& settings,
+                std::uint64_t seed, int fold = -1);
 
 std::vector<int> rowsWithTargets(const Table& table, const Encoding& encoding);
 Observations observationsOf(const Table& table, const Encoding& encoding,

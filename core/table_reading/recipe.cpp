@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/features/split.h"
 #include "core/features/style_names.h"
 #include "core/table_reading/labels.h"
 
@@ -76,15 +77,9 @@ SettingSpecs tableSettings()
         {"derive", "Add columns",
          "Formulas of the other columns, like: ratio = water / cement; area = r^2", TextList, "", 0,
          0, data},
-        {"split",
-         "Test rows",
-         "Which rows are held out: random ones, whole groups, or the last ones.",
-         Choice,
-         "random",
-         0,
-         0,
-         data,
-         {"random", "group", "last"}},
+        {"split", "Test rows",
+         "Which rows are held out: random ones, whole groups, or the last ones.", Choice, "random",
+         0, 0, data, splitNames.names()},
         {"group", "Group column", "With split=group, rows that agree in this column stay together.",
          Text, "", 0, 0, data},
         {"test", "Test file", "Another table to take the test rows from.", Text, "", 0, 0, data},

@@ -1,9 +1,10 @@
-#include "core/table_data/split.h"
+#include "core/features/split.h"
 
 #include "core/base/error.h"
 #include "core/base/indices.h"
 #include "core/base/random.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <functional>
@@ -14,13 +15,13 @@ namespace {
 
 using Groups = std::vector<std::vector<int>>;
 
-std::vector<std::uint64_t> hashesOf(const Table& table, const std::vector<int>& columns)
+std::vector<std::uint64_t> hashesOf(std::span<const Column> table, const std::vector<int>& columns)
 {
-    std::vector<std::uint64_t> hashes(table.rows());
+    std::vector<std::uint64_t> hashes(table.front().values.size());
     for (const int c : columns) {
-        for (int r = 0; r < table.rows(); ++r) {
+        for (std::size_t r = 0; r < hashes.size(); ++r) {
             const auto mixed =
-                (hashes[r] ^ std::bit_cast<std::uint64_t>(table.columns[c].values[r] + 0.0)) *
+                (hashes[r] ^ std::bit_cast<std::uint64_t>(table[c].values[r] + 0.0)) *
                 0x9e3779b97f4a7c15;
             hashes[r] = std::rotl(mixed, 29) + 1;
         }
@@ -29,9 +30,10 @@ std::vector<std::uint64_t> hashesOf(const Table& table, const std::vector<int>& 
 }
 
 /// The sets of rows that must stay together, in the order of their last rows.
-Groups inseparableRows(const Table& table, const Roles& roles, int groupColumn)
+Groups inseparableRows(std::span<const Column> table, const SplitOptions& options)
 {
-    auto leader = allIndices(table.rows());
+    const int rows = static_cast<int>(table.front().values.size());
+    auto leader = allIndices(rows);
     const auto leaderOf = [&](int row) {
         while (leader[row] != row) {
             row = leader[row] = leader[leader[row]];
@@ -47,16 +49,16 @@ Groups inseparableRows(const Table& table, const Roles& roles, int groupColumn)
             ++r;
         }
     };
-    auto used = roles.inputs;
-    used.insert(used.end(), roles.targets.begin(), roles.targets.end());
+    auto used = options.inputs;
+    used.insert(used.end(), options.targets.begin(), options.targets.end());
     joinAlike(used);
-    if (groupColumn >= 0) {
-        joinAlike({groupColumn});
+    if (options.group >= 0) {
+        joinAlike({options.group});
     }
-    Groups groups(table.rows());
-    for (int r = 0; r < table.rows(); ++r) {
-        if (std::ranges::none_of(roles.targets,
-                                 [&](int c) { return std::isnan(table.columns[c].values[r]); })) {
+    Groups groups(rows);
+    for (int r = 0; r < rows; ++r) {
+        if (std::ranges::none_of(options.targets,
+                                 [&](int c) { return std::isnan(table[c].values[r]); })) {
             groups[leaderOf(r)].push_back(r);
         }
     }
@@ -77,17 +79,14 @@ void takeRows(Groups& groups, std::vector<int>& part, double wanted, std::size_t
 
 } // namespace
 
-Split splitRows(const Table& table, const Roles& roles, const SplitOptions& options)
+Split splitRows(std::span<const Column> table, const SplitOptions& options, const std::string& name)
 {
-    const auto& [by, group, testShare, validationShare, seed, fold] = options;
-    if (by == SplitOptions::By::Group && group.empty()) {
-        throw Error("To split by group, name the column in the setting group.");
-    }
-    auto groups = inseparableRows(table, roles, group.empty() ? -1 : table.indexOf(group));
-    const std::size_t least = group.empty() ? foldCount : 3;
+    const auto& [inputs, targets, group, by, testShare, validationShare, seed, fold] = options;
+    auto groups = inseparableRows(table, options);
+    const std::size_t least = group < 0 ? foldCount : 3;
     if (groups.size() < least) {
-        throw Error("{} has too few {}: it has {}, and fitting needs at least {}.", table.name,
-                    group.empty() ? "distinct rows with a target" : "groups", groups.size(), least);
+        throw Error("{} has too few {}: it has {}, and fitting needs at least {}.", name,
+                    group < 0 ? "distinct rows with a target" : "groups", groups.size(), least);
     }
     double rows = 0;
     for (const auto& members : groups) {
