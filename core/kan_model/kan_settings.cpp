@@ -4,12 +4,12 @@
 
 namespace vitrine {
 
-SettingSpecs kanSettings(const SettingValues& initial)
+SettingSpecs kanSettings()
 {
     using enum SettingSpec::Type;
     constexpr unsigned live = SettingSpec::Live;
     constexpr unsigned rare = SettingSpec::Rare;
-    SettingSpecs specs{
+    return {
         {"lambda", "Sparsity λ",
          "The weight of all the penalties. More of it silences more edges, which makes the network "
          "easier to prune and to read.",
@@ -56,17 +56,10 @@ SettingSpecs kanSettings(const SettingValues& initial)
         {"train_bias", "Train biases", "Off freezes the constant that each sum adds.", Flag, "true",
          0, 0, live | rare},
     };
-    for (auto& spec : specs) {
-        if (initial.contains(spec.key)) {
-            spec.initial = initial.at(spec.key);
-        }
-    }
-    return specs;
 }
 
 KanForm kanFormFrom(const Settings& settings)
 {
-
     const auto range = settings.numbers("grid_range");
     if (range.size() != 2 || range[1] - range[0] < 1e-3) {
         throw Error(R"(The setting grid_range takes a low and a high end, like "-1,1", not "{}".)",

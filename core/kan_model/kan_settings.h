@@ -11,8 +11,8 @@ inline const NameTable<BaseFunction> baseFunctionNames{{BaseFunction::Silu, "sil
                                                        {BaseFunction::Identity, "identity"},
                                                        {BaseFunction::Zero, "zero"}};
 
-/// The settings of every KAN, whatever its data. `initial` replaces their usual defaults.
-SettingSpecs kanSettings(const SettingValues& initial = {});
+/// The settings of every KAN, whatever its data.
+SettingSpecs kanSettings();
 
 /// A grid that is on "auto" gets the intervals that a SplineShape starts with.
 KanForm kanFormFrom(const Settings& settings);

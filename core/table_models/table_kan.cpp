@@ -191,12 +191,7 @@ const ModelKind& tableKanKind()
 {
     using enum Optimiser;
     static const auto kind = [] {
-        auto kan = kanSettings({{"grid", "auto"},
-                                {"base", "identity"},
-                                {"tails", "linear"},
-                                {"grid_range", "-2,2"},
-                                {"grid_update_every", "0"},
-                                {"grid_evenness", "0.5"}});
+        auto kan = kanSettings();
         auto& grid = *std::ranges::find(kan, "grid", &SettingSpec::key);
         grid = orAuto(grid);
         return ModelKind{DataKind::Table,
