@@ -116,7 +116,7 @@ void forwardWith(const SplineForward<T>& job, Order order)
     const auto& layer = job.layer;
     const int parts = static_cast<int>(
         std::clamp<std::int64_t>(workOf(layer, job.rows) / workPerThread, 1, threadCount()));
-    const int tallyRows = static_cast<int>(Kind) * layer.inputs;
+    const int tallyRows = Kind == Tally::None ? 0 : (Kind == Tally::Moments ? 2 : 1) * layer.inputs;
     std::vector tallies(parts, Rows<T>(tallyRows, layer.outputs));
     parallelParts(job.rows, parts, [&](int part, std::int64_t begin, std::int64_t end) {
         forwardRows<Kind>(job, order, static_cast<int>(begin), static_cast<int>(end),
