@@ -89,6 +89,7 @@ private:
             m_list->forgetPick();
             send(fit);
         });
+        connect(m_form, &FitForm::problemFound, &m_page.messages(), &MessageBar::showError);
         connect(m_report, &FitReport::removalRequested, this,
                 [this] { m_document.edit({RemoveFit{shown()}}, m_edition); });
         connect(m_plots, &FitPlots::rowClicked, this, [this](int line) {
@@ -150,7 +151,18 @@ private:
     {
         m_plots->setFormulas(m_formulas, shown(), m_list->ticked());
         m_report->setCandidate(*m_formulas, shown());
+        refillForm();
         passOnPick();
+    }
+
+    /// Only as another fit comes on display, so that what is being typed stays.
+    void refillForm()
+    {
+        const auto& findings = m_formulas->findings;
+        const auto key = shown() < 0 ? "" : keyOf(findings.candidates[shown()], findings.variables);
+        if (std::exchange(m_shownKey, key) != key && m_formulas->requests.contains(key)) {
+            m_form->setRequest(m_formulas->requests.at(key));
+        }
     }
 
     /// The run predicts with the formula on display. It is told once the list holds still.
@@ -198,6 +210,7 @@ private:
     FitReport* m_report;
     std::shared_ptr<const FormulaSnapshot> m_formulas;
     Edition m_edition; ///< of m_formulas
+    std::string m_shownKey;
     std::deque<Command> m_unsent;
     bool m_wasQueued = false;
 };

@@ -3,6 +3,7 @@
 #include "app/window/live_query.h"
 #include "core/base/name_table.h"
 #include "core/exports/code_export.h"
+#include "core/formula_model/formula_facet.h"
 #include "core/kan/kan_model.h"
 #include "core/kan_model/commands.h"
 #include "core/table_data/table_spellings.h"
@@ -149,20 +150,25 @@ void askToPredict(RunPage& page)
 
 void presentTable(RunPage& page)
 {
-    const auto describe = [](const TablePredictor& predictor) {
-        return std::pair(predictor.encoding(),
-                         dynamic_cast<const KanModel*>(&predictor) != nullptr);
+    struct Description {
+        Encoding encoding;
+        bool isKan;
+        bool isFormula;
     };
-    withFacet<TablePredictor>(page, describe, [&page](const std::pair<Encoding, bool>& described) {
-        const auto& [encoding, isKan] = described;
-        if (page.document().snapshot()->spec.preset == "formula") {
+    const auto describe = [](const TablePredictor& predictor) {
+        return Description{predictor.encoding(),
+                           dynamic_cast<const KanModel*>(&predictor) != nullptr,
+                           dynamic_cast<const FormulaFacet*>(&predictor) != nullptr};
+    };
+    withFacet<TablePredictor>(page, describe, [&page](const Description& model) {
+        if (model.isFormula) {
             return; // its constants have seen the test rows
         }
         addResults(page);
-        if (isKan) {
+        if (model.isKan) {
             addFormula(page);
         }
-        addWhatIf(page, encoding);
+        addWhatIf(page, model.encoding);
     });
 }
 

@@ -142,6 +142,7 @@ void openAsRun(Workspace& workspace, const Path& checkpoint)
     // The page's own bar is soon taken by the progress of the first samples.
     auto* note = named(new MessageBar, "Import note");
     page.layout()->addWidget(note);
+    QObject::connect(note, &MessageBar::dismissed, note, &QWidget::hide);
     QObject::connect(&page.document(), &RunDocument::opened, note,
                      [note, account] { note->showNotice(qt(*account)); });
 }

@@ -8,6 +8,7 @@
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
+#include <QLineEdit>
 #include <QSettings>
 
 namespace vitrine {
@@ -17,11 +18,12 @@ constexpr double centimetresPerInch = 2.54;
 constexpr int dotsPerInch = 300;
 const QString widthKey = "figureWidth";
 
-Picture figureOf(const Plot& plot, QSizeF centimetres)
+Picture figureOf(const Plot& plot, QSizeF centimetres, const QString& xLabel, const QString& yLabel)
 {
     const auto dots = (centimetres * dotsPerInch / centimetresPerInch).toSize();
-    return {dots, dotsPerInch,
-            [&plot, dots](QPaintDevice& device) { plot.paintFigure(device, dots, dotsPerInch); }};
+    return {dots, dotsPerInch, [=, &plot](QPaintDevice& device) {
+                plot.paintFigure(device, dots, dotsPerInch, xLabel, yLabel);
+            }};
 }
 
 QDoubleSpinBox* lengthField(const QString& name, double value)
@@ -45,16 +47,19 @@ void askToSaveFigure(Plot& plot, MessageBar& messages)
     dialog->setWindowTitle("Save figure");
     auto* width = lengthField("Figure width", QSettings().value(widthKey, 8).toDouble());
     auto* height = lengthField("Figure height", shape * width->value());
+    auto* xTitle = named(new QLineEdit(plot.content().xLabel.simplified()), "X axis title");
+    auto* yTitle = named(new QLineEdit(plot.content().yLabel.simplified()), "Y axis title");
     auto* preview = named(new QLabel, "Figure preview");
     preview->setAlignment(Qt::AlignCenter);
     preview->setFixedSize(QSize(32, 26) * em(&plot));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     named(buttons->addButton("Save…", QDialogButtonBox::AcceptRole), "Save the figure");
-    dialog->setLayout(column({preview, row({new QLabel("Width"), width, new QLabel("Height"),
-                                            height, Cell::space(), buttons})}));
+    dialog->setLayout(column(
+        {preview, row({new QLabel("X axis"), xTitle, new QLabel("Y axis"), yTitle}),
+         row({new QLabel("Width"), width, new QLabel("Height"), height, Cell::space(), buttons})}));
 
-    const auto figure = [&plot, width, height] {
-        return figureOf(plot, {width->value(), height->value()});
+    const auto figure = [=, &plot] {
+        return figureOf(plot, {width->value(), height->value()}, xTitle->text(), yTitle->text());
     };
     const auto showPreview = [=] {
         const double ratio = preview->devicePixelRatio();
@@ -70,6 +75,9 @@ void askToSaveFigure(Plot& plot, MessageBar& messages)
         showPreview();
     });
     QObject::connect(height, &QDoubleSpinBox::valueChanged, dialog, showPreview);
+    for (auto* title : {xTitle, yTitle}) {
+        QObject::connect(title, &QLineEdit::textChanged, dialog, showPreview);
+    }
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=, &plot, &messages] {
         QSettings().setValue(widthKey, width->value());

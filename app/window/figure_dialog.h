@@ -5,7 +5,8 @@
 
 namespace vitrine {
 
-/// Asks for a size in centimetres beside a preview, then for a file, and saves the plot there.
+/// Asks for a size in centimetres and the axes' titles beside a preview, then for a file, and saves
+/// the plot there.
 void askToSaveFigure(Plot& plot, MessageBar& messages);
 
 } // namespace vitrine

@@ -40,14 +40,14 @@ bool commitTyping(const RunPage* page)
 
 RunActions::RunActions(Workspace& workspace) : QObject(&workspace), m_workspace(workspace)
 {
-    train = add("Train", "play", Qt::CTRL | Qt::Key_Return, "Start, pause or resume training",
-                [this] { toggleTraining(); });
+    train = add("Train", "play", Qt::CTRL | Qt::Key_Return,
+                "Start, pause or resume the training or the search", [this] { toggleTraining(); });
     train->setShortcuts({train->shortcut(), Qt::CTRL | Qt::Key_Enter});
-    step = addOnRun("Step", "step", Qt::CTRL | Qt::Key_Period, "Take one training step",
+    step = addOnRun("Step", "step", Qt::CTRL | Qt::Key_Period, "Take one step and pause",
                     &RunDocument::step);
-    reset = addOnRun("Reset", "reset", Qt::CTRL | Qt::Key_R, "Start again from untrained weights",
+    reset = addOnRun("Reset", "reset", Qt::CTRL | Qt::Key_R, "Start again from the beginning",
                      &RunDocument::reset);
-    undo = add("Undo", "undo", QKeySequence::Undo, "Go back one edit or stretch of training",
+    undo = add("Undo", "undo", QKeySequence::Undo, "Go back one entry in the history",
                [this] { moveInHistory(&RunDocument::undo, &QUndoStack::undo); });
     redo = add("Redo", "redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z, "Go forward again",
                [this] { moveInHistory(&RunDocument::redo, &QUndoStack::redo); });
@@ -183,7 +183,7 @@ void RunActions::update()
         return std::ranges::any_of(documents, [&](auto* d) { return d->activity() == activity; });
     };
     const bool queued = std::ranges::any_of(documents, &RunDocument::isQueued);
-    const bool searches = snapshot && snapshot->spec.preset == "formula";
+    const bool searches = page != nullptr && page->document().searches();
     const QString text = queued            ? "Pause"
                          : searches        ? (some("Ready") ? "Search" : "Continue")
                          : some("Paused")  ? "Resume"

@@ -1,5 +1,6 @@
 #include "app/window/run_backend.h"
 
+#include "core/formula_model/formula_facet.h"
 #include "core/kan/kan_model.h"
 
 #include <QScopeGuard>
@@ -22,6 +23,9 @@ void RunDocument::Backend::open(const Opener& opener, const Path& file)
         noteFile(file);
     }
     m_run = opener();
+    tell([searches = m_run->find<FormulaFacet>() != nullptr](RunDocument& document) {
+        document.m_searches = searches;
+    });
     publish();
 }
 

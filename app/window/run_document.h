@@ -54,6 +54,8 @@ public:
     bool hasUnsavedWork() const;
     void markUnsaved() { m_savedRevision.reset(); }
     QString activity() const;
+    /// Whether its stretches are searches for a formula, in place of training.
+    bool searches() const { return m_searches; }
 
     void toggleTraining();
     void pause();
@@ -129,6 +131,7 @@ private:
     Edition m_edition;
     int m_place = Job::notQueued;
     int m_pending = 0;
+    bool m_searches = false;
     std::optional<std::uint64_t> m_savedRevision;
 };
 

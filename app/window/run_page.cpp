@@ -29,7 +29,6 @@ RunPage::RunPage(std::unique_ptr<RunDocument> document)
       m_placeholder(mutedLabel("Opening…"))
 {
     m_placeholder->setAlignment(Qt::AlignCenter);
-    // Below the views, so that a message never moves what the user is pointing at.
     setLayout(flush(column({{m_placeholder, 1}, m_messages})));
     layout()->setSpacing(0);
 

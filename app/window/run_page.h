@@ -44,7 +44,6 @@ signals:
     void runRequested(const vitrine::RunSpec& spec, const vitrine::Command& edit,
                       const QString& title);
 
-signals:
     /// From one view to any that draws the network: each layer's values for one example, or none.
     void nodeValuesChanged(const std::vector<std::vector<double>>& values);
 

@@ -3,6 +3,7 @@
 #include "app/window/background.h"
 #include "core/catalogue/presets.h"
 #include "core/formula_model/commands.h"
+#include "core/formula_model/formula_table.h"
 #include "core/rows/text_file.h"
 #include "core/table_reading/recipe.h"
 #include "widgets/common/labels.h"
@@ -37,7 +38,36 @@ struct Reading {
     Doubt doubt = Doubt::None;
     std::shared_ptr<const Table> table =
         std::make_shared<Table>(); ///< with the rows that are left out
+    bool suitsFormula = false;
 };
+
+/// A curve needs one target that is a number, but fewer rows than a network does.
+void weighFormula(Reading& reading, const std::string& source, const Settings& settings)
+{
+    using Role = ColumnPreview::Role;
+    auto& preview = reading.preview;
+    auto& columns = preview.columns;
+    if (preview.problem.empty()) {
+        const auto target = std::ranges::find(columns, Role::Target, &ColumnPreview::role);
+        reading.suitsFormula =
+            std::ranges::count(columns, Role::Target, &ColumnPreview::role) == 1 &&
+            target->kind != ColumnKind::Category;
+        preview.plan += reading.suitsFormula ? " A formula is fitted to all the rows." : "";
+        return;
+    }
+    reading.suitsFormula = succeeds([&] {
+        const auto formulas = FormulaTable::load(source, settings, 0);
+        const auto& encoding = formulas->encoding();
+        const auto roleOf = [&](const ColumnCoding& coding) -> Role& {
+            return columns.at(formulas->table().indexOf(coding.name())).role;
+        };
+        roleOf(encoding.targets.front()) = Role::Target;
+        for (int input = 0; input < formulas->columns().inputs; ++input) {
+            roleOf(encoding.inputs[input]) = Role::Input;
+        }
+        preview.plan = "That is for networks and searches: you can still fit a curve.";
+    });
+}
 
 Reading readingOf(const std::string& source, const Settings& settings)
 {
@@ -45,7 +75,9 @@ Reading readingOf(const std::string& source, const Settings& settings)
         auto whole = settings;
         whole.set("leave_out", "");
         auto table = loadTable(source, whole);
-        return {previewTable(source, settings), Reading::Doubt::None, std::move(table)};
+        Reading reading{previewTable(source, settings), Reading::Doubt::None, std::move(table)};
+        weighFormula(reading, source, settings);
+        return reading;
     } catch (const InvalidText& error) {
         return {{0, {}, {}, {}, error.what()}, Reading::Doubt::Encoding};
     } catch (const UnclearLayout& error) {
@@ -104,15 +136,19 @@ TablePage::TablePage(Workspace& workspace, DataSpec data)
 void TablePage::addStarters()
 {
     const auto add = [this](const QString& text, const QString& tooltip, const auto& start) {
-        connect(m_view->addStarter(text, tooltip), &QPushButton::clicked, this, start);
+        auto* starter = m_view->addStarter(text, tooltip);
+        connect(starter, &QPushButton::clicked, this, start);
+        return starter;
     };
-    add("Train a KAN", "Fit a network of splines, to inspect and turn into a formula.",
-        [this] { startRun("kan"); });
-    add("Fit a curve", "Fit a textbook curve, or a formula that you type.",
-        [this] { openFormulaRun("Fit of "); });
-    add("Find formula", "Search for a short formula that gives the target from the inputs.",
-        [this] { openFormulaRun("Formula of ").toggleTraining(); });
-    add("Train an MLP", "Fit an ordinary network, for comparison.", [this] { startRun("mlp"); });
+    m_kan = add("Train a KAN", "Fit a network of splines, to inspect and turn into a formula.",
+                [this] { startRun("kan"); });
+    m_fit = add("Fit a curve",
+                "Fit a textbook curve, or a formula that you type, to one target that is a number.",
+                [this] { openFormulaRun("Fit of "); });
+    m_search = add("Find formula", "Search for a short formula for one target that is a number.",
+                   [this] { openFormulaRun("Formula of ").toggleTraining(); });
+    m_mlp = add("Train an MLP", "Fit an ordinary network, for comparison.",
+                [this] { startRun("mlp"); });
 }
 
 std::set<int> TablePage::leftOutLines() const
@@ -192,6 +228,11 @@ void TablePage::read()
         m_headerLine = reading.preview.headerLine;
         m_firstLine = reading.preview.firstLine;
         m_view->setPreview(reading.preview, m_settings.values());
+        const bool isSound = reading.preview.problem.empty();
+        m_kan->setEnabled(isSound);
+        m_mlp->setEnabled(isSound);
+        m_fit->setEnabled(reading.suitsFormula);
+        m_search->setEnabled(reading.suitsFormula && isSound);
         m_view->rows().setTable(reading.table,
                                 firstColumn(reading.preview, ColumnPreview::Role::Target),
                                 firstColumn(reading.preview, ColumnPreview::Role::Input),

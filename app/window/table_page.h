@@ -32,6 +32,10 @@ private:
     Settings m_settings;
     TableSetupView* m_view;
     QUndoStack* m_edits;
+    QPushButton* m_kan = nullptr;
+    QPushButton* m_fit = nullptr;
+    QPushButton* m_search = nullptr;
+    QPushButton* m_mlp = nullptr;
     int m_headerLine = 0;
     int m_firstLine = 0;
 };

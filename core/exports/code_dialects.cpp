@@ -87,6 +87,10 @@ def _max(a, b):
 
 def _min(a, b):
     return nan if a != a or b != b else min(a, b)
+
+
+def _if_known(is_fitted_group, y):
+    return y if is_fitted_group else nan
 )",
     .splineHelper = R"(
 
@@ -217,6 +221,7 @@ static inline double _log(double x, double least) { return log(fmax(x, least)); 
     .formulaHelpers = R"(
 static inline double _max(double a, double b) { return isunordered(a, b) ? NAN : fmax(a, b); }
 static inline double _min(double a, double b) { return isunordered(a, b) ? NAN : fmin(a, b); }
+static inline double _if_known(int is_fitted_group, double y) { return is_fitted_group ? y : NAN; }
 )",
     .splineHelper = R"(
 static double _spline(double x, const double* breaks, int count, const double* pieces, int terms)

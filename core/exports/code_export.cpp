@@ -143,7 +143,7 @@ std::string exportCode(const KanNetwork& network, const Encoding& encoding, Lang
 }
 
 std::string exportCode(const Expression& formula, const Encoding& encoding, Language language,
-                       const Spellings& spellings)
+                       const Spellings& spellings, const std::vector<KnownGroups>& known)
 {
     CodeWriter code("A formula", encoding, language, spellings);
     code.describe(formula);
@@ -151,8 +151,11 @@ std::string exportCode(const Expression& formula, const Encoding& encoding, Lang
     for (const int v : formula.variables()) {
         variables[v] = code.assign(fmt::format("_x{}", v), code.feature(v));
     }
-    return code.source(dialectOf(language).formulaHelpers,
-                       {printed(withHelpers(notationOf(formula), language), language, variables)});
+    auto value = printed(withHelpers(notationOf(formula), language), language, variables);
+    for (const auto& groups : known) {
+        value = fmt::format("_if_known({}, {})", code.isAmong(groups), value);
+    }
+    return code.source(dialectOf(language).formulaHelpers, {value});
 }
 
 } // namespace vitrine

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/exports/spellings.h"
-#include "core/features/encoding.h"
+#include "core/features/known_groups.h"
 #include "core/formula/notation.h"
 #include "core/kan/network.h"
 
@@ -18,8 +18,8 @@ std::string exportCode(const KanNetwork& network, const Encoding& encoding, Lang
                        const Spellings& spellings);
 
 /// The formula's variables are the features. It follows IEEE 754 as evaluate() does, so that
-/// 1/(1 + K/x) is 0 where x is.
+/// 1/(1 + K/x) is 0 where x is. It gives NaN for a group that is not `known`.
 std::string exportCode(const Expression& formula, const Encoding& encoding, Language language,
-                       const Spellings& spellings);
+                       const Spellings& spellings, const std::vector<KnownGroups>& known = {});
 
 } // namespace vitrine

@@ -145,6 +145,21 @@ std::string CodeWriter::feature(int index)
                              realLiteral(axis.scale));
 }
 
+std::string CodeWriter::isAmong(const KnownGroups& groups)
+{
+    const auto owners = m_encoding.featureInputs();
+    const auto first = std::ranges::find(owners, groups.input) - owners.begin();
+    const auto group =
+        assign(fmt::format("_group{}", groups.input), m_encoding.inputs[groups.input].isCategory()
+                                                          ? levelOf(groups.input)
+                                                          : feature(static_cast<int>(first)));
+    std::string test = "0";
+    for (const double value : groups.values) {
+        test += fmt::format(" + ({} == {})", group, realLiteral(value));
+    }
+    return test;
+}
+
 std::string CodeWriter::source(const std::string& helpers,
                                const std::vector<std::string>& outputs) const
 {

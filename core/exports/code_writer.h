@@ -2,7 +2,7 @@
 
 #include "core/exports/code_dialects.h"
 #include "core/exports/spellings.h"
-#include "core/features/encoding.h"
+#include "core/features/known_groups.h"
 
 namespace vitrine {
 
@@ -21,6 +21,8 @@ public:
     void describe(const Expression& formula);
     /// The code for a feature's value, on the model's scale.
     std::string feature(int index);
+    /// Code that is 1 for a row of one of these groups, and otherwise 0.
+    std::string isAmong(const KnownGroups& groups);
     /// Adds a statement to `predict`, and returns the name.
     std::string assign(const std::string& name, const std::string& value);
     void addArray(const std::string& name, std::span<const double> values);

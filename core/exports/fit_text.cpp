@@ -87,6 +87,12 @@ bool isDetermined(const Fit& fit, int constant)
            (fit.converged && std::ranges::count(fit.undetermined, constant) == 0);
 }
 
+std::string latexLabel(const FormulaConstant& constant)
+{
+    return latexName(constant.name) +
+           (constant.level.empty() ? "" : "\\ " + latexName('(' + constant.level + ')'));
+}
+
 std::string constantsLine(const Fit& fit)
 {
     const auto name = fit.formula.name.empty() ? "" : fit.formula.name + ": ";
@@ -115,8 +121,8 @@ std::string constantsAsLatex(const Fit& fit)
     std::string text = "\\begin{tabular}{lrrrr}\n"
                        "constant & value & standard error & 95\\% from & 95\\% to \\\\\n\\hline\n";
     auto cells = constantCells(fit, true);
-    for (auto& row : std::span(cells).subspan(1)) {
-        row.front() = '$' + latexName(row.front()) + '$';
+    for (int k = 0; auto& row : std::span(cells).subspan(1)) {
+        row.front() = '$' + latexLabel(fit.formula.constants[k++]) + '$';
         std::ranges::transform(row, row.begin(), latexCell);
         text += fmt::format("{} \\\\\n", fmt::join(row, " & "));
     }

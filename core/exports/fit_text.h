@@ -9,6 +9,9 @@ namespace vitrine {
 /// Whether the constant's value means anything.
 bool isDetermined(const Fit& fit, int constant);
 
+/// FormulaConstant::label(), for a LaTeX equation.
+std::string latexLabel(const FormulaConstant& constant);
+
 /// "Hill curve: EC50 = 1.52 ± 0.04, Hill = …"
 std::string constantsLine(const Fit& fit);
 

@@ -39,13 +39,13 @@ std::string stringLiteral(std::string_view text)
     return quoted + '"';
 }
 
-/// 1 if the cell has that level. A sheet's = ignores letter case, and tells 3 from "3".
+/// 1 if the cell has that level. A sheet's = tells 3 from "3", and sheets differ on letter case.
 std::string indicatorOf(const std::string& cell, const ColumnCoding& category, int level)
 {
     const auto& label = category.levels[level];
     const bool needsCase = std::ranges::count(category.levels, lowerCase(label), lowerCase) > 1;
     return needsCase ? fmt::format("IF(EXACT({},{}),1,0)", cell, stringLiteral(label))
-                     : fmt::format(R"(IF({}&""={},1,0))", cell, stringLiteral(label));
+                     : fmt::format("IF(LOWER({})=LOWER({}),1,0)", cell, stringLiteral(label));
 }
 
 /// In a sheet -x^2 is (-x)^2, and a^b^c is (a^b)^c.
@@ -144,6 +144,33 @@ std::string withValueAtZero(const Expression& formula, const Encoding& encoding,
                                : fmt::format("IF({}=0,{},{})", variables[numbers[0]], atZero, text);
 }
 
+/// `text` where the cell has one of these groups, and #N/A elsewhere.
+std::string ifKnown(const KnownGroups& groups, const Encoding& encoding, const std::string& text)
+{
+    const auto& input = encoding.inputs[groups.input];
+    const auto cell = columnLetters(groups.input) + '2';
+    std::string matches = "0";
+    for (const double value : groups.values) {
+        matches +=
+            '+' + (input.isCategory() ? indicatorOf(cell, input, static_cast<int>(value))
+                                      : upperCase(fmt::format("IF({}={},1,0)", cell, value)));
+    }
+    return fmt::format("IF({}>0,{},NA())", matches, text);
+}
+
+/// What an input's cell holds at first.
+std::string exampleCell(int input, const Encoding& encoding, const std::vector<KnownGroups>& known)
+{
+    const auto& column = encoding.inputs[input];
+    double value = column.usual;
+    if (const auto groups = std::ranges::find(known, input, &KnownGroups::input);
+        groups != known.end() && !groups->values.empty() && !groups->has(value, encoding)) {
+        value = groups->values.front();
+    }
+    return column.isCategory() ? textCell(column.levels[std::lround(value)])
+                               : fmt::to_string(value);
+}
+
 } // namespace
 
 std::string textCell(std::string_view text)
@@ -154,7 +181,8 @@ std::string textCell(std::string_view text)
     return start.find_first_of("=+-@\"'") == 0 ? '\'' + cell : cell;
 }
 
-std::string spreadsheetOf(const ModelFormula& formula, const Encoding& encoding)
+std::string spreadsheetOf(const ModelFormula& formula, const Encoding& encoding,
+                          const std::vector<KnownGroups>& known)
 {
     if (formula.splines > 0) {
         throw Error("A spreadsheet cannot compute splines. Snap them to functions first.");
@@ -171,12 +199,15 @@ std::string spreadsheetOf(const ModelFormula& formula, const Encoding& encoding)
         names.push_back(textCell(input.kind == ColumnKind::Date
                                      ? fmt::format("{} ({})", input.name(), input.unit)
                                      : input.name()));
-        cells.push_back(input.isCategory() ? textCell(input.levels[std::lround(input.usual)])
-                                           : fmt::to_string(input.usual));
+        cells.push_back(exampleCell(static_cast<int>(cells.size()), encoding, known));
     }
     for (std::size_t k = 0; k < formula.outputs.size(); ++k) {
         names.push_back(textCell(formula.outputs[k]));
-        cells.push_back('=' + withValueAtZero(formula.expressions[k], encoding, variables));
+        auto text = withValueAtZero(formula.expressions[k], encoding, variables);
+        for (const auto& groups : known) {
+            text = ifKnown(groups, encoding, text);
+        }
+        cells.push_back('=' + text);
     }
     return fmt::format("{}\n{}\n", fmt::join(names, "\t"), fmt::join(cells, "\t"));
 }

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/formula/notation.h"
+#include "core/formula/symbols.h"
 
 #include <fmt/format.h>
 
@@ -156,8 +157,19 @@ std::string printed(const Notation& notation, Language language,
 
 std::string latexName(std::string_view name)
 {
-    if (name.size() == 1 && isAsciiWordByte(name[0]) && name[0] > '9' && name[0] != '_') {
-        return std::string(name);
+    const auto isLetter = [](char c) { return isAsciiWordByte(c) && c > '9' && c != '_'; };
+    const std::string word(name);
+    if (inGreek(word) != word) {
+        return '\\' + word;
+    }
+    if (name.size() == 1 && isLetter(name[0])) {
+        return word;
+    }
+    // Only a letter takes a subscript, so that EC50 stays one word.
+    if (const auto [base, subscript] = symbolFor(word);
+        !subscript.empty() && (base.size() == 1 || inGreek(base) != base)) {
+        return fmt::format("{}_{{{}}}", latexName(base),
+                           isLetter(subscript[0]) ? latexName(subscript) : subscript);
     }
     static const std::map<char, std::string_view> spelled{{'\\', "\\textbackslash{}"},
                                                           {'^', "\\textasciicircum{}"},
@@ -167,7 +179,7 @@ std::string latexName(std::string_view name)
                                                           {'|', "\\textbar{}"},
                                                           {'\n', " "},
                                                           {'\r', ""}};
-    std::string text = "\\textit{";
+    std::string text = std::ranges::all_of(name, isAsciiWordByte) ? "\\mathrm{" : "\\textrm{";
     for (const char c : name) {
         if (spelled.contains(c)) {
             text += spelled.at(c);

@@ -1,6 +1,6 @@
 #include "core/formula_model/findings_json.h"
 
-#include "core/base/error.h"
+#include "core/base/name_table.h"
 
 namespace vitrine {
 namespace {
@@ -33,8 +33,7 @@ int indexFrom(const Json& json, std::size_t count)
     return json;
 }
 
-const std::map<std::string, Kind> operations{
-    {"+", Kind::Sum}, {"*", Kind::Product}, {"^", Kind::Power}};
+const NameTable<Kind> operations{{Kind::Sum, "+"}, {Kind::Product, "*"}, {Kind::Power, "^"}};
 
 /// A number, or a list of an operation and its operands: ["+", ["variable", 0], 1.0].
 Json expressionToJson(const Expression& node)
@@ -45,10 +44,8 @@ Json expressionToJson(const Expression& node)
     if (node.is(Kind::Constant) || node.is(Kind::Variable)) {
         return Json::array({node.is(Kind::Constant) ? "constant" : "variable", node.index});
     }
-    const auto operation =
-        std::ranges::find(operations, node.kind, [](auto& o) { return o.second; });
-    auto list =
-        Json::array({node.is(Kind::Call) ? std::string(nameOf(node.builtin())) : operation->first});
+    auto list = Json::array(
+        {node.is(Kind::Call) ? std::string(nameOf(node.builtin())) : operations.nameOf(node.kind)});
     std::ranges::transform(node.operands, std::back_inserter(list), expressionToJson);
     return list;
 }
@@ -67,7 +64,7 @@ Expression expressionFrom(const Json& json, std::size_t variables, std::size_t c
                                   : variable(indexFrom(json[1], variables));
     }
     const auto function = findBuiltin(name);
-    require(function || operations.contains(name), "an unknown operation");
+    require(function || operations.find(name), "an unknown operation");
     Expression node = function ? Expression{Kind::Call, 0, static_cast<int>(*function)}
                                : Expression{operations.at(name)};
     for (auto operand = json.begin() + 1; operand != json.end(); ++operand) {

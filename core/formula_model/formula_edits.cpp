@@ -1,7 +1,20 @@
 #include "core/formula_model/formula_model.h"
+#include "core/formula_model/formula_text.h"
 #include "core/formula_model/table_fits.h"
 
 namespace vitrine {
+namespace {
+
+/// For the history.
+std::string titleOf(const Candidate& candidate, const std::vector<std::string>& variables)
+{
+    const auto& formula = candidate.fit.formula;
+    return !formula.name.empty() ? formula.name
+           : candidate.typed     ? textWithNames(formula, variables)
+                                 : textOf(candidate, variables);
+}
+
+} // namespace
 
 std::optional<std::string> FormulaModel::edit(const Command& command, const Progress& progress)
 {
@@ -22,6 +35,7 @@ std::string FormulaModel::apply(const FitFormula& fit, const Progress& progress)
     auto candidate = typedFit(fit, table(), m_leftOut, progress);
     const auto name = candidate.fit.formula.name.empty() ? fit.formula : candidate.fit.formula.name;
     dropSearch();
+    m_requests[keyOf(candidate, m_findings.variables)] = fit;
     m_choice = insertCandidate(m_findings, std::move(candidate));
     const int leader = m_findings.recommended;
     recommendAmong(leader < 0 ? std::vector{m_choice} : std::vector{leader, m_choice}, m_findings,
@@ -38,7 +52,7 @@ std::string FormulaModel::apply(const RemoveFit& removal, const Progress& /*prog
     if (!candidateAt(index).typed) {
         throw Error("Candidate {} is not a fit of your own, so it stays.", index);
     }
-    const auto text = textOf(candidateAt(index), m_findings.variables);
+    const auto text = titleOf(candidateAt(index), m_findings.variables);
     dropSearch();
     m_findings.candidates.erase(m_findings.candidates.begin() + index);
     const auto move = [=](int& place) { place = place == index ? -1 : place - (place > index); };
@@ -58,7 +72,7 @@ std::string FormulaModel::apply(const ChooseFormula& choice, const Progress& /*p
 {
     const auto text = choice.candidate == -1
                           ? "the recommended formula"
-                          : textOf(candidateAt(choice.candidate), m_findings.variables);
+                          : titleOf(candidateAt(choice.candidate), m_findings.variables);
     m_choice = choice.candidate;
     return fmt::format("Choose {:.60}", text);
 }

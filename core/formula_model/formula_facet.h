@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/encoding.h"
+#include "core/formula_model/commands.h"
 #include "core/numeric/scores.h"
 #include "core/run/command.h"
 #include "core/run/run_spec.h"
@@ -27,6 +28,7 @@ struct FormulaRows {
 struct FormulaSnapshot {
     Findings findings;
     int chosen = -1; ///< the candidate that the run predicts with; -1 if there are none
+    std::map<std::string, FitFormula> requests; ///< behind the typed fits, by keyOf()
     /// Null if the table is missing or has changed. It is the same object until the rows change.
     std::shared_ptr<const FormulaRows> rows;
     std::vector<std::string> units; ///< of each variable; empty where it has none

@@ -44,7 +44,8 @@ ModelState FormulaModel::state(Contents /*contents*/) const
                  {"usualError", m_columns.usualError},
                  {"fingerprint", m_columns.fingerprint}}},
                {"findings", findingsToJson(findings())},
-               {"leftOut", m_leftOut}};
+               {"leftOut", m_leftOut},
+               {"requests", m_requests}};
     saved["chosen"] = m_choice;
     if (m_searchSeconds) {
         saved["searchSeconds"] = *m_searchSeconds;
@@ -65,6 +66,7 @@ void FormulaModel::restore(const Json& saved)
         findingsFromJson(saved.at("findings"), featureNames(whole), whole.targets.front().name());
     m_choice = saved.at("chosen");
     m_leftOut = saved.at("leftOut").get<Lines>();
+    m_requests = saved.value("requests", m_requests);
     if (saved.contains("searchSeconds")) {
         m_searchSeconds = saved["searchSeconds"].get<double>();
     }
@@ -210,11 +212,19 @@ Scores FormulaModel::scores() const
 Scores FormulaModel::scoresOn(const DataSpec& other) const
 {
     const auto rows = readOther({other.source});
-    const auto measured = rowsWithTargets(rows, encoding());
+    auto measured = rowsWithTargets(rows, encoding());
+    const auto withoutTarget = rows.lines.size() - measured.size();
+    const auto ofUnknownGroups = dropUnknownGroups(measured, rows, encoding(), knownGroups());
+    if (measured.empty()) {
+        throw Error("The formula has constants for none of the groups in {}.", rows.name);
+    }
     const auto examples = examplesOf(rows, encoding(), measured);
     auto figures = scoresOf("test", encoding(), outputs(examples.features), examples.actual);
-    if (measured.size() < rows.lines.size()) {
-        figures["rows_without_target"] = static_cast<double>(rows.lines.size() - measured.size());
+    if (withoutTarget > 0) {
+        figures["rows_without_target"] = static_cast<double>(withoutTarget);
+    }
+    if (ofUnknownGroups > 0) {
+        figures["rows_of_unknown_groups"] = static_cast<double>(ofUnknownGroups);
     }
     return figures;
 }
@@ -229,17 +239,16 @@ FormulaModel::Predictor& FormulaModel::predictor() const
         return m_predictor.emplace(Predictor{
             InputSubset(m_columns.encoding, allIndices(m_columns.inputs)).encoding(), {}});
     }
-    auto fit = candidateAt(index).fit;
+    const auto& fit = candidateAt(index).fit;
     // A constant still reads one column, so that a table to predict for has rows.
     const InputSubset used(m_columns.encoding, fit.formula,
                            fit.formula.expression().variables().empty() ? 1 : 0);
-    fit.formula = used.narrowed(std::move(fit.formula));
-    return m_predictor.emplace(Predictor{used.encoding(), std::move(fit)});
+    return m_predictor.emplace(Predictor{used.encoding(), used.narrowed(fit)});
 }
 
 const Fit& FormulaModel::chosenFit() const
 {
-    candidateAt(chosen()); // throws if there is none
+    requireConverged(candidateAt(chosen()).fit);
     return predictor().fit.value();
 }
 
@@ -272,6 +281,11 @@ std::optional<std::vector<double>> FormulaModel::margins(const Matrix& features,
     return bands.prediction;
 }
 
+std::vector<KnownGroups> FormulaModel::knownGroups() const
+{
+    return knownGroupsOf(chosenFit(), encoding());
+}
+
 const TableData& FormulaModel::data() const
 {
     auto& own = predictor();
@@ -295,6 +309,7 @@ FormulaSnapshot FormulaModel::storedFormulas() const
     FormulaSnapshot shown;
     shown.findings = findings();
     shown.chosen = chosen();
+    shown.requests = m_requests;
     for (const int input : whole.featureInputs()) {
         shown.units.push_back(whole.inputs[input].unit);
     }
@@ -335,9 +350,7 @@ FormulaSnapshot FormulaModel::formulas() const
 KanRecipe FormulaModel::asKan(int candidate) const
 {
     const auto& fit = candidateAt(candidate).fit;
-    if (!fit.converged) {
-        throw Error("{}", fit.problem);
-    }
+    requireConverged(fit);
     auto spec = kanSpecFor(setup());
     auto lines = settings().integers("leave_out");
     lines.insert(lines.end(), m_leftOut.begin(), m_leftOut.end());

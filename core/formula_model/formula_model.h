@@ -2,13 +2,14 @@
 
 #include "core/formula_model/commands.h"
 #include "core/formula_model/table_search.h"
+#include "core/run/history_words.h"
 #include "core/table_models/table_predictor.h"
 
 namespace vitrine {
 
 /// A list of formulas for a table, of which one predicts. A stretch of training is a search for
 /// more of them, and the edits are those of commands.h.
-class FormulaModel : public Model, public TablePredictor, public FormulaFacet {
+class FormulaModel : public Model, public HistoryWords, public TablePredictor, public FormulaFacet {
 public:
     FormulaModel(ModelSetup setup, const ModelState* saved);
 
@@ -26,10 +27,14 @@ public:
     std::optional<std::string> edit(const Command& command, const Progress& progress) override;
     ModelState state(Contents contents) const override;
 
+    std::string startLabel() const override { return "No formula yet"; }
+    std::string stretchLabel() const override { return "Search"; }
+
     /// Of the columns that the chosen formula uses.
     const Encoding& encoding() const override;
     Matrix outputs(const Matrix& features) const override;
     std::optional<std::vector<double>> margins(const Matrix& features, double level) const override;
+    std::vector<KnownGroups> knownGroups() const override;
     const TableData& data() const override;
     Table readOther(OtherTable other) const override;
 
@@ -66,7 +71,8 @@ private:
 
     FormulaColumns m_columns;
     Lines m_leftOut;
-    std::optional<double> m_searchSeconds; ///< spent so far, while a search is under way
+    std::map<std::string, FitFormula> m_requests; ///< see FormulaSnapshot::requests
+    std::optional<double> m_searchSeconds;        ///< spent so far, while a search is under way
     std::optional<HeldOutScore> m_splineScore;
 
     /// Null after an edit or on reopening, until the next step takes the search up again.

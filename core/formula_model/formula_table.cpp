@@ -55,6 +55,15 @@ std::vector<int> FormulaRows::completeIn(const std::vector<int>& variables) cons
     return rows;
 }
 
+std::size_t dropUnknownGroups(std::vector<int>& rows, const Table& from, const Encoding& columns,
+                              const std::vector<KnownGroups>& known)
+{
+    const CodedColumns inputs(from, columns.inputs);
+    return std::erase_if(rows, [&](int r) {
+        return unknownGroupIn(inputs.values(std::array{r}).row(0), known, columns) >= 0;
+    });
+}
+
 std::shared_ptr<const FormulaTable> FormulaTable::load(const std::string& source,
                                                        const Settings& settings, std::uint64_t seed)
 {
@@ -253,7 +262,8 @@ Measurements FormulaTable::measurements(const Table& from, std::span<const int> 
     return data;
 }
 
-SearchData FormulaTable::dataFor(const InputSubset& inputs, const Lines& leftOut) const
+SearchData FormulaTable::dataFor(const InputSubset& inputs, const Lines& leftOut,
+                                 std::vector<KnownGroups> known) const
 {
     const auto& columns = inputs.encoding();
     const auto rows = completeRows(*m_table, m_rows, columns, leftOut);
@@ -265,8 +275,14 @@ SearchData FormulaTable::dataFor(const InputSubset& inputs, const Lines& leftOut
     }
     if (m_testTable) {
         const auto& test = *m_testTable;
-        data.test = measurements(
-            test, completeRows(test, rowsWithTargets(test, columns), columns, {}), columns);
+        for (int input = 0; input < std::ssize(columns.inputs); ++input) {
+            if (columns.inputs[input].isCategory()) {
+                known.push_back(allLevelsOf(input, columns));
+            }
+        }
+        auto scored = completeRows(test, rowsWithTargets(test, columns), columns, {});
+        dropUnknownGroups(scored, test, columns, known);
+        data.test = measurements(test, scored, columns);
     }
     return data;
 }

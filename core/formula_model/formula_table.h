@@ -23,6 +23,10 @@ struct FormulaColumns {
 /// Rows that the user has left out, by their lines in the file.
 using Lines = std::set<int>;
 
+/// Drops the rows of a table that belong to other groups, and returns how many those are.
+std::size_t dropUnknownGroups(std::vector<int>& rows, const Table& from, const Encoding& columns,
+                              const std::vector<KnownGroups>& known);
+
 /// A table as formulas are fitted to it: in the user's units, and with any number of rows.
 class FormulaTable {
 public:
@@ -41,8 +45,10 @@ public:
 
     /// Without the gappiest, and of a wide table the most related.
     InputSubset searchInputs() const { return {encoding(), m_searchInputs}; }
-    /// The rows that have a value for each of these inputs.
-    SearchData dataFor(const InputSubset& inputs, const Lines& leftOut) const;
+    /// The rows that have a value for each of these inputs. Of a test file, they are those whose
+    /// labels the table has too, and whose groups are `known`.
+    SearchData dataFor(const InputSubset& inputs, const Lines& leftOut,
+                       std::vector<KnownGroups> known = {}) const;
     /// Those among the test rows of another model of the same table.
     std::vector<int> testRowsOf(const TableData& data, const InputSubset& inputs,
                                 const Lines& leftOut) const;

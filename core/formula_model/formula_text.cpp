@@ -16,30 +16,58 @@ std::string written(const std::string& name, Language language)
     return language == Language::Latex ? latexName(name) : quotedNames({name}).front();
 }
 
+std::string withNames(const Findings& findings, const Formula& formula, Language language)
+{
+    return written(findings.target, language) + " = " +
+           textWithNames(formula, findings.variables, language);
+}
+
 /// A constant that varies by group keeps its name, and each of its values gets a line.
 std::string withNumbers(const Findings& findings, const Candidate& candidate, Language language)
 {
+    const auto& fit = candidate.fit;
+    if (!fit.converged) {
+        return withNames(findings, fit.formula, language);
+    }
     std::vector lines{written(findings.target, language) + " = " +
                       textOf(candidate, findings.variables, language)};
-    for (const auto& own : candidate.fit.formula.constants) {
-        if (!own.level.empty()) {
-            lines.push_back((language == Language::Latex ? latexName(own.label()) : own.label()) +
-                            " = " +
+    for (int k = 0; k < std::ssize(fit.formula.constants); ++k) {
+        if (const auto& own = fit.formula.constants[k];
+            !own.level.empty() && isDetermined(fit, k)) {
+            lines.push_back((language == Language::Latex ? latexLabel(own) : own.label()) + " = " +
                             printed(constant(0, own.value), language, {}, candidate.digits));
         }
     }
     return fmt::to_string(fmt::join(lines, language == Language::Latex ? " \\\\\n" : "\n"));
 }
 
-std::string withNames(const Findings& findings, const Formula& formula, Language language)
+} // namespace
+
+void requireConverged(const Fit& fit)
 {
-    const auto symbols = symbolsOf(formula, findings.variables);
-    return written(findings.target, language) + " = " +
-           printed(formula.notationWithNames(static_cast<int>(findings.variables.size())), language,
+    if (!fit.converged) {
+        throw Error("{}", fit.problem);
+    }
+}
+
+std::string textWithNames(const Formula& formula, const std::vector<std::string>& variables,
+                          Language language)
+{
+    const auto symbols = symbolsOf(formula, variables);
+    return printed(formula.notationWithNames(static_cast<int>(variables.size())), language,
                    language == Language::Latex ? symbols : quotedNames(symbols));
 }
 
-} // namespace
+std::string keyOf(const Candidate& candidate, const std::vector<std::string>& variables)
+{
+    const auto& formula = candidate.fit.formula;
+    auto key = textWithNames(formula, variables);
+    for (const auto& constant : formula.constants) {
+        key += fmt::format(" {} {} {} {}", constant.label(), constant.fixed ? constant.value : NAN,
+                           constant.bounds.low, constant.bounds.high);
+    }
+    return candidate.typed ? key + candidate.fit.weighting.name() : key;
+}
 
 Scores scoresOf(const HeldOutScore& score)
 {
@@ -76,16 +104,20 @@ std::string exported(const FormulaSnapshot& formulas, int candidate, FormulaForm
                          format == TextWithNames ? Language::Text : Language::Latex);
     case Python:
     case C: {
+        requireConverged(fit);
         const InputSubset inputs(formulas.encoding, fit.formula, formulas.inputs);
-        return exportCode(inputs.narrowed(fit.formula).withNumbers(), inputs.encoding(),
-                          format == C ? Language::C : Language::Python, tableSpellings());
+        const auto own = inputs.narrowed(fit);
+        return exportCode(own.formula.withNumbers(), inputs.encoding(),
+                          format == C ? Language::C : Language::Python, tableSpellings(),
+                          knownGroupsOf(own, inputs.encoding()));
     }
     case Spreadsheet: {
+        requireConverged(fit);
         const InputSubset used(formulas.encoding, fit.formula);
-        return spreadsheetOf({featureNames(used.encoding()),
-                              {findings.target},
-                              {used.narrowed(fit.formula).withNumbers()}},
-                             used.encoding());
+        const auto own = used.narrowed(fit);
+        return spreadsheetOf(
+            {featureNames(used.encoding()), {findings.target}, {own.formula.withNumbers()}},
+            used.encoding(), knownGroupsOf(own, used.encoding()));
     }
     case ConstantsText:
         return constantsAsText(fit);

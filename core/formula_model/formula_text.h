@@ -21,6 +21,17 @@ enum class FormulaFormat {
     ConstantsCells,
 };
 
+/// Throws why it failed, if it did.
+void requireConverged(const Fit& fit);
+
+/// With its constants by name.
+std::string textWithNames(const Formula& formula, const std::vector<std::string>& variables,
+                          Language language = Language::Text);
+
+/// Tells a candidate from the others, and stays the same when it is refitted.
+std::string keyOf(const Candidate& candidate, const std::vector<std::string>& variables);
+
+/// A fit that failed has no numbers: its text and LaTeX have names, and its code and cells throw.
 std::string exported(const FormulaSnapshot& formulas, int candidate, FormulaFormat format);
 
 /// The columns that the exported code's `predict` takes: the table's inputs, and any spare ones

@@ -1,6 +1,10 @@
 #include "core/formula_model/input_subset.h"
 
 #include "core/base/indices.h"
+#include "core/base/text.h"
+
+#include <map>
+#include <set>
 
 namespace vitrine {
 namespace {
@@ -67,6 +71,12 @@ Formula InputSubset::narrowed(Formula formula) const
     });
 }
 
+Fit InputSubset::narrowed(Fit fit) const
+{
+    fit.formula = narrowed(std::move(fit.formula));
+    return fit;
+}
+
 Formula InputSubset::widened(Formula formula) const
 {
     return renumbered(std::move(formula), [&](int v) { return m_features[v]; });
@@ -97,6 +107,41 @@ std::vector<Category> categoriesOf(const Encoding& encoding)
         feature += input.featureCount();
     }
     return categories;
+}
+
+KnownGroups allLevelsOf(int category, const Encoding& encoding)
+{
+    const auto levels = allIndices(static_cast<int>(encoding.inputs[category].levels.size()));
+    return {category, {levels.begin(), levels.end()}};
+}
+
+std::vector<KnownGroups> knownGroupsOf(const Fit& fit, const Encoding& encoding)
+{
+    std::map<int, std::set<double>> groups; // by input
+    for (int k = 0; k < std::ssize(fit.formula.constants); ++k) {
+        const auto& constant = fit.formula.constants[k];
+        for (const int input : inputsOf(constant.indicator.variables(), encoding)) {
+            const auto& column = encoding.inputs[input];
+            auto& values = groups[input];
+            if (std::ranges::count(fit.undetermined, k) == 0) {
+                values.insert(column.isCategory() ? findText(column.levels, constant.level)
+                                                  : parseNumber(constant.level).value_or(INFINITY));
+            }
+        }
+    }
+    std::vector<KnownGroups> known;
+    known.reserve(groups.size());
+    for (const auto& [input, values] : groups) {
+        known.push_back({input, {values.begin(), values.end()}});
+    }
+    // A category's indicators may also stand in the formula itself.
+    for (const int input : inputsOf(fit.formula.outline.variables(), encoding)) {
+        if (encoding.inputs[input].isCategory() &&
+            std::ranges::count(known, input, &KnownGroups::input) == 0) {
+            known.push_back(allLevelsOf(input, encoding));
+        }
+    }
+    return known;
 }
 
 } // namespace vitrine

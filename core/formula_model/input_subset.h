@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/curves/formula.h"
-#include "core/features/encoding.h"
+#include "core/curves/fit.h"
+#include "core/features/known_groups.h"
 
 namespace vitrine {
 
@@ -20,6 +20,7 @@ public:
     bool covers(const Formula& formula) const;
     /// From the whole encoding's features to its own, and back.
     Formula narrowed(Formula formula) const;
+    Fit narrowed(Fit fit) const;
     Formula widened(Formula formula) const;
 
 private:
@@ -32,5 +33,10 @@ std::vector<int> inputsOf(const std::vector<int>& variables, const Encoding& enc
 
 /// Each category among the inputs, with its indicators as formulas of the features.
 std::vector<Category> categoriesOf(const Encoding& encoding);
+
+KnownGroups allLevelsOf(int category, const Encoding& encoding);
+
+/// For each input whose groups a fit tells apart, those for which its rows gave it constants.
+std::vector<KnownGroups> knownGroupsOf(const Fit& fit, const Encoding& encoding);
 
 } // namespace vitrine

@@ -183,10 +183,11 @@ Candidate widened(Candidate candidate, const InputSubset& inputs)
     return candidate;
 }
 
-Candidate typedCandidate(const Formula& formula, const Weighting& weighting, const SearchData& data,
-                         const InputSubset& inputs, const Progress& progress)
+Candidate typedCandidate(const Fit& fit, const FormulaTable& table, const Lines& leftOut,
+                         const InputSubset& inputs)
 {
-    auto candidate = candidateOf(fitFormula(formula, data.all, weighting, progress), data);
+    auto candidate =
+        candidateOf(fit, table.dataFor(inputs, leftOut, knownGroupsOf(fit, inputs.encoding())));
     candidate.structureLength = 1; // as Search::add() charges it
     return widened(std::move(candidate), inputs);
 }
@@ -215,7 +216,8 @@ Candidate typedFit(const FitFormula& request, const FormulaTable& table, const L
         formula = separated(std::move(formula), request.separate,
                             groupsIn(data.all, table.encoding().inputs[group].name()));
     }
-    return typedCandidate(formula, weighting, data, inputs, progress);
+    return typedCandidate(fitFormula(formula, data.all, weighting, progress), table, leftOut,
+                          inputs);
 }
 
 Candidate refit(const Candidate& candidate, const FormulaTable& table, const Lines& leftOut,
@@ -228,7 +230,8 @@ Candidate refit(const Candidate& candidate, const FormulaTable& table, const Lin
     const auto data = table.dataFor(inputs, leftOut);
     const auto formula = inputs.narrowed(candidate.fit.formula);
     if (candidate.typed) {
-        return typedCandidate(formula, weighting, data, inputs, progress);
+        return typedCandidate(fitFormula(formula, data.all, weighting, progress), table, leftOut,
+                              inputs);
     }
     if (data.all.rows() < 3) {
         throw Error("That would leave too few rows for the formulas that the search found.");

@@ -1,6 +1,7 @@
 #include "core/run/run.h"
 
 #include "core/base/stopwatch.h"
+#include "core/run/history_words.h"
 #include "core/run/run_file.h"
 
 #include <cmath>
@@ -25,7 +26,8 @@ Run::Run(const Catalogue& catalogue, const RunSpec& spec, Device device)
     : m_catalogue(&catalogue), m_device(device)
 {
     start(spec);
-    m_history.push("Untrained", state());
+    const auto* words = find<HistoryWords>();
+    m_history.push(words != nullptr ? words->startLabel() : "Untrained", state());
 }
 
 Run::Run(const Catalogue& catalogue, const Path& file, Device device, const std::string& movedData)
@@ -176,7 +178,8 @@ bool Run::step(const MustStop& mustStop)
     }
     if (!m_trainingSince) {
         m_trainingSince = m_record.step;
-        m_history.push("Train", state());
+        const auto* words = find<HistoryWords>();
+        m_history.push(words != nullptr ? words->stretchLabel() : "Train", state());
         m_guard = {};
         m_lastStepSeconds = INFINITY;
     }
@@ -316,8 +319,12 @@ void Run::noteLengthInJournal()
 void Run::checkpointTraining()
 {
     if (m_trainingSince) {
+        const auto* words = find<HistoryWords>();
         m_history.replaceCurrent(
-            fmt::format("Train, steps {} to {}", *m_trainingSince + 1, m_record.step), state());
+            words != nullptr
+                ? words->stretchLabel()
+                : fmt::format("Train, steps {} to {}", *m_trainingSince + 1, m_record.step),
+            state());
     }
 }
 

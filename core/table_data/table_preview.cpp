@@ -37,7 +37,8 @@ std::string planOf(const TableData& data)
 {
     const auto& encoding = data.encoding();
     const auto targets = namesOf(encoding.targets);
-    return fmt::format("{} {} from {} input{}: {} rows to train on, {} to validate, {} to test.",
+    return fmt::format("{} {} from {} input{}. A network has {} rows to train on, {} to validate "
+                       "and {} to test.",
                        encoding.classifies() ? "Classify" : "Predict", fmt::join(targets, ", "),
                        encoding.inputs.size(), encoding.inputs.size() == 1 ? "" : "s",
                        data.rows(Part::Train).size(), data.rows(Part::Validation).size(),

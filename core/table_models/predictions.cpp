@@ -1,6 +1,7 @@
 #include "core/table_models/predictions.h"
 
 #include "core/base/indices.h"
+#include "core/base/text.h"
 #include "core/features/losses.h"
 #include "core/storage/csv.h"
 
@@ -90,14 +91,20 @@ Predictions predictFor(const TablePredictor& model, const PredictionRequest& req
     for (const int index : table.indicesOf(request.keep)) {
         kept.push_back(&table.columns[index]);
     }
+    const auto known = model.knownGroups();
+    std::map<int, std::vector<int>> linesOfUnknownGroups; // by input
     auto csv = headerOf(encoding, hasIntervals, kept);
     forChunks(allIndices(table.rows()), [&](std::span<const int> rows) {
         progress.report("Predicting", 1.0 * rows.front() / table.rows());
         const auto values = inputs.values(rows);
         const auto features = encoding.features(values);
-        const auto predicted = encoding.predictions(model.outputs(features));
+        auto predicted = encoding.predictions(model.outputs(features));
         const auto margins = model.margins(features, level);
         for (int r = 0; r < values.rows; ++r) {
+            if (const int input = unknownGroupIn(values.row(r), known, encoding); input >= 0) {
+                predicted(r, 0) = NAN;
+                linesOfUnknownGroups[input].push_back(table.lines[rows[r]]);
+            }
             for (int k = 0; k < predicted.columns; ++k) {
                 const auto& levels = encoding.targets[k].levels;
                 csv += (levels.empty() ? cellOf(predicted(r, k))
@@ -123,6 +130,12 @@ Predictions predictFor(const TablePredictor& model, const PredictionRequest& req
     });
     auto notes = table.notes;
     std::ranges::copy(inputs.notesOnUnknownLabels(), std::back_inserter(notes));
+    for (const auto& [input, lines] : linesOfUnknownGroups) {
+        notes.push_back(fmt::format("There is no prediction for {}, the first on line {}: the "
+                                    "formula has no constants for that value of {}.",
+                                    counted(lines.size(), "row"), lines.front(),
+                                    encoding.inputs[input].name()));
+    }
     return {std::move(csv), std::move(notes)};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/known_groups.h"
 #include "core/run/model.h"
 #include "core/table_data/table_data.h"
 
@@ -22,6 +23,8 @@ public:
     {
         return std::nullopt;
     }
+    /// It has no prediction for a row of any other group.
+    virtual std::vector<KnownGroups> knownGroups() const { return {}; }
     /// Throws if the table is missing or has changed.
     virtual const TableData& data() const = 0;
     /// Another table, read the way that the run's own was.

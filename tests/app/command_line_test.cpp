@@ -132,7 +132,7 @@ private slots:
         VERIFY_CONTAINS(formula.at("formula").get<std::string>(), "lambda_");
         VERIFY_CONTAINS(vitrine("formula a.vitrine --format python").out,
                         "def predict(lambda_, soil):");
-        VERIFY_CONTAINS(vitrine("formula b.vitrine --format latex").out, "\\textit{mass} = ");
+        VERIFY_CONTAINS(vitrine("formula b.vitrine --format latex").out, "\\mathrm{mass} = ");
     }
 
     void discoverPrintsAFormulaAndSavesItsRun()

@@ -1,5 +1,6 @@
 #include "tests/support/formula_pages.h"
 #include "tests/support/tables.h"
+#include "widgets/formula/candidate_list.h"
 #include "widgets/formula/fit_form.h"
 
 #include <QToolTip>
@@ -169,14 +170,14 @@ private slots:
         Driver ui;
         openFit(ui, doseTable);
         ui.click("Fit");
-        VERIFY_CONTAINS(ui.label("Fit problem"), "Pick a curve");
+        VERIFY_CONTAINS(ui.message(), "Pick a curve");
         ui.type("Find a curve", "4PL");
         tick(ui, 0, FitForm::Fixed);
         ui.click("Fit");
-        VERIFY_CONTAINS(ui.label("Fit problem"), "To fix Bottom");
+        VERIFY_CONTAINS(ui.message(), "To fix Bottom");
         enter(ui, 0, FitForm::Start, "low");
         ui.click("Fit");
-        VERIFY_CONTAINS(ui.label("Fit problem"), "not \"low\"");
+        VERIFY_CONTAINS(ui.message(), "not \"low\"");
         enter(ui, 0, FitForm::Start, "2");
         enter(ui, 1, FitForm::Most, "95");
         ui.click("Fit");
@@ -185,6 +186,147 @@ private slots:
         QCOMPARE(valueOf(ui, "Top"), 95);
         ui.click("Remove");
         QVERIFY(valueOf(ui, "Top") > 98);
+    }
+
+    void messagesMoveNothing()
+    {
+        Driver ui;
+        fitHillCurve(ui);
+        const auto places = [&] {
+            QList<QRect> all;
+            for (const auto* name : {"Remove", "Fit", "Starts and bounds", "Fit plot"}) {
+                const auto& widget = ui.find(name);
+                all.append({widget.mapTo(&ui.window(), QPoint()), widget.size()});
+            }
+            return all;
+        };
+        const auto before = places();
+        ui.click("Dismiss");
+        QCOMPARE(ui.message(), "");
+        QCOMPARE(places(), before);
+        enter(ui, 0, FitForm::Start, QString("long ").repeated(200));
+        ui.click("Fit");
+        VERIFY_CONTAINS(ui.message(), "long long");
+        QCOMPARE(places(), before);
+    }
+
+    void reopenedFitRefillsItsFormAndSoDoesPickingAnother()
+    {
+        const auto table = write("decay.csv", decayByMaterial());
+        {
+            Driver ui;
+            openFit(ui, table);
+            ui.type("Find a curve", "straight");
+            ui.type("My formula", "A*exp(-k*t) + c");
+            ui.choose("Group", "material");
+            ui.choose("Weights", "Robust to outliers");
+            enter(ui, 0, FitForm::Start, "4");
+            enter(ui, 1, FitForm::Least, "0.01");
+            enter(ui, 2, FitForm::Start, "0.05");
+            tick(ui, 1, FitForm::Shared);
+            tick(ui, 2, FitForm::Fixed);
+            ui.click("Fit");
+            ui.tool("Save");
+            ui.answerFileDialog(path("decay.vitrine"));
+        }
+        Driver ui;
+        ui.drop(path("decay.vitrine"));
+        ui.waitUntilIdle();
+        const auto& constants = ui.find<QTableWidget>("Starts and bounds");
+        QCOMPARE(ui.find<QLineEdit>("My formula").text(), "A*exp(-k*t) + c");
+        QCOMPARE(ui.find<QComboBox>("Weights").currentText(), "Robust to outliers");
+        QCOMPARE(ui.find<QComboBox>("Group").currentText(), "material");
+        QCOMPARE(constants.item(0, FitForm::Start)->text(), "4");
+        QCOMPARE(constants.item(1, FitForm::Least)->text(), "0.01");
+        QCOMPARE(constants.item(2, FitForm::Start)->text(), "0.05");
+        QCOMPARE(constants.item(0, FitForm::Shared)->checkState(), Qt::Unchecked);
+        QCOMPARE(constants.item(1, FitForm::Shared)->checkState(), Qt::Checked);
+        QCOMPARE(constants.item(2, FitForm::Fixed)->checkState(), Qt::Checked);
+        ui.clickRow(ui.find<ListTable>("Candidates"), 0, CandidateList::Text);
+        QCOMPARE(ui.find<QListWidget>("Named curves").currentItem()->text(), "Straight line");
+        QCOMPARE(ui.find<QComboBox>("Weights").currentText(), "Equal");
+        QCOMPARE(ui.find<QComboBox>("Group").currentText(), "Nothing");
+    }
+
+    void groupThatWasNeverFittedIsNotPredicted()
+    {
+        Driver ui;
+        openFit(ui, write("decay.csv", decayByMaterial()));
+        ui.choose("Group", "material");
+        ui.type("My formula", "A*exp(-k*t) + c");
+        ui.click("Predict a table…");
+        ui.answerFileDialog(write("new.csv", "material,t\nwood,1\n"));
+        ui.answerFileDialog(path("out.csv"));
+        VERIFY_CONTAINS(ui.message(), "no constants for that value of material");
+        VERIFY_CONTAINS(readFile(path("out.csv")), "\n,1,0,2,,\n");
+    }
+
+    void residualsStayExactlyUnderTheirPoints()
+    {
+        Driver ui;
+        openFit(ui, write("large.csv", csvOf("x,y", 20, [](int row, const Uniform& uniform) {
+                              return fmt::format("{},{}", row + 1.5,
+                                                 1e-7 * (1000 + row + 0.1 * uniform()));
+                          })));
+        auto& curves = ui.find<Plot>("Fit plot");
+        const auto verifyAligned = [&] {
+            for (const int line : {2, 21}) {
+                QCOMPARE(placeOfLine(ui.find<Plot>("Residual plot"), line).x(),
+                         placeOfLine(curves, line).x());
+            }
+        };
+        ui.type("My formula", "a + b*x");
+        verifyAligned();
+        ui.choose("Weights", "Relative to the curve");
+        ui.click("Fit");
+        verifyAligned();
+        ui.turnWheel(curves, curves.rect().center(), 3);
+        QVERIFY(!curves.isFollowing());
+        verifyAligned();
+    }
+
+    void figureTakesItsOwnAxisTitles()
+    {
+        Driver ui;
+        fitHillCurve(ui);
+        ui.click("Save figure…");
+        for (const auto& [name, title] :
+             {std::pair("X axis title", "Agonist (M)"), {"Y axis title", "Effect (%)"}}) {
+            ui.click(name);
+            ui.retype(title);
+        }
+        ui.click("Save the figure");
+        ui.answerFileDialog(path("titled.svg"));
+        VERIFY_CONTAINS(readFile(path("titled.svg")), ">Agonist (M)<");
+        VERIFY_CONTAINS(readFile(path("titled.svg")), ">Effect (%)<");
+        QCOMPARE(ui.find<Plot>("Fit plot").content().xLabel, "c");
+    }
+
+    void fitThatDoesNotConvergeGivesNoNumbersAnywhere()
+    {
+        Driver ui;
+        // It nears a straight line only as b and d grow without end.
+        const auto line = write("line.csv", csvOf("x,y", 12, [](int row, const Uniform&) {
+                                    return fmt::format("{},{}", row + 1.5, 2 * row + 4);
+                                }));
+        openFit(ui, line);
+        ui.type("My formula", "exp(a*x + b) - exp(d)");
+        VERIFY_CONTAINS(ui.label("Verdict"), "did not converge");
+        QCOMPARE(cellOf(ui, "Constants", "a"), "");
+        QCOMPARE(cellOf(ui, "Constants", "a", 3), "the fit failed");
+        QCOMPARE(cellOf(ui, "Statistics", "AICc"), "");
+        const auto& plot = ui.find<Plot>("Fit plot");
+        QCOMPARE(seriesIn(plot, "Failed fit").style, PlotSeries::Style::Dashed);
+        QVERIFY(seriesIn(plot, "95% confidence").x.empty());
+        QCOMPARE(copiedAs(ui, "Text with numbers"), copiedAs(ui, "Text with names"));
+        copiedAs(ui, "Python");
+        VERIFY_CONTAINS(ui.message(), "did not converge");
+        ui.click("Dismiss");
+        ui.click("Predict a table…");
+        ui.answerFileDialog(line);
+        ui.answerFileDialog(path("failed.csv"));
+        VERIFY_CONTAINS(ui.message(), "did not converge");
+        QVERIFY(!exists(path("failed.csv")));
     }
 
     void groupsGetTheirOwnCurvesAndShareConstants()
@@ -230,7 +372,7 @@ private slots:
         QVERIFY(cellOf(ui, "Correlations", "b").startsWith("−0."));
         ui.choose("Weights", "Robust to outliers");
         ui.click("Fit");
-        VERIFY_CONTAINS(cellOf(ui, "Statistics", "Loss"), "obust");
+        VERIFY_CONTAINS(ui.label("Loss"), "obust");
     }
 
     void constantsThatTheRowsCannotSeparateShowNoNumbers()
@@ -276,6 +418,7 @@ private slots:
         ui.drop(doseTable);
         auto& plot = ui.find<Plot>("Target plot");
         auto& rows = ui.find<QTableView>("Rows");
+        VERIFY_CONTAINS(ui.label("Plan"), "A formula is fitted to all");
         QCOMPARE(rows.model()->rowCount(), 36);
         QCOMPARE(rows.model()->index(0, 2).data().toString(), "6.14");
         ui.clickAt(plot, placeOfLine(plot, 32));
@@ -293,6 +436,18 @@ private slots:
         ui.click("Fit a curve");
         ui.waitUntilIdle();
         QCOMPARE(seriesIn(ui.find<Plot>("Fit plot"), "Left out").lines, (std::vector{5, 32}));
+    }
+
+    void threePointsAreFittedThoughNoNetworkCouldBe()
+    {
+        Driver ui;
+        ui.drop(write("standards.csv", "x,y\n1,2.1\n2,3.9\n4,8.3\n"));
+        QVERIFY(!ui.find("Train a KAN").isEnabled());
+        QCOMPARE(seriesIn(ui.find<Plot>("Target plot"), "Data").y.size(), 3U);
+        ui.click("Fit a curve");
+        ui.waitUntilIdle();
+        ui.type("Find a curve", "proportion");
+        VERIFY_AT_MOST(std::abs(valueOf(ui, "a") - 43.1 / 21), 0.001);
     }
 
     void tablePagePlotsTheTargetAgainstAnyColumn()

@@ -39,6 +39,7 @@ void compareThree(Driver& ui)
     for (int row = first; row < first + 3; ++row) {
         const auto curve = seriesIn(plot, QString("(%1) ").arg(row + 1));
         QVERIFY(!curve.x.empty() && curve.x.back() > last);
+        QVERIFY2(curve.name.size() < 45 && !curve.name.contains("…"), qPrintable(curve.name));
     }
     VERIFY_CONTAINS(verdict, "of the variation");
 }
@@ -60,6 +61,7 @@ private slots:
         ui.drop(table);
         ui.click("Find formula");
         ui.waitUntilIdle();
+        QCOMPARE(ui.snapshot().history, (std::vector<std::string>{"No formula yet", "Search"}));
         compareThree(ui);
     }
 

@@ -33,6 +33,7 @@ private slots:
         VERIFY_CONTAINS(ui.label("Plan"), "Line 1 of");
         ui.click("Western European");
         VERIFY_CONTAINS(ui.label("Plan"), "Predict Größe from 3 inputs");
+        QVERIFY(ui.find<QAbstractButton>("Western European").isChecked());
         QCOMPARE(cellOf(ui, 0, ColumnTable::Values), "2 values: Möller, Müller");
     }
 

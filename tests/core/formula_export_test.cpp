@@ -92,9 +92,9 @@ private slots:
         verifyCode(run, {"0", "1e-7", "-1"}, wanted);
         VERIFY_CONTAINS(exportOf(run, FormulaFormat::Spreadsheet),
                         asQString(fmt::format("=IF(A2=0,{},", wanted[0])));
-        VERIFY_CONTAINS(exportOf(run, FormulaFormat::LatexWithNames), "\\frac{\\textit{EC50}}{c}");
+        VERIFY_CONTAINS(exportOf(run, FormulaFormat::LatexWithNames), "\\frac{\\mathrm{EC50}}{c}");
         VERIFY_CONTAINS(exportOf(run, FormulaFormat::Latex), "3.03 \\times 10^{-7}");
-        VERIFY_CONTAINS(exportOf(run, FormulaFormat::ConstantsLatex), "$\\textit{Top}$ & $99.1");
+        VERIFY_CONTAINS(exportOf(run, FormulaFormat::ConstantsLatex), "$\\mathrm{Top}$ & $99.1");
     }
 
     void codeFollowsIeeeRules_data()
@@ -138,7 +138,57 @@ private slots:
         verifyCode(run, {R"("oak", 4)", R"("Steel", 5)"},
                    predicted(run, {write("new.csv", "material,x\noak,4\nSteel,5\n")}));
         VERIFY_CONTAINS(exportOf(run, FormulaFormat::Text), "\nk (oak) = ");
-        VERIFY_CONTAINS(exportOf(run, FormulaFormat::Spreadsheet), R"(IF(A2&""="oak",1,0))");
+        VERIFY_CONTAINS(exportOf(run, FormulaFormat::Spreadsheet),
+                        R"(IF(LOWER(A2)=LOWER("oak"),1,0))");
+    }
+
+    void groupThatWasNeverFittedGetsNoNumber_data()
+    {
+        QTest::addColumn<QStringList>("groups");
+        QTest::addColumn<QString>("other");
+        QTest::addColumn<bool>("otherIsLeftOut");
+        QTest::newRow("labels") << QStringList{"oak", "ash", "elm"} << "fir" << false;
+        QTest::newRow("two labels") << QStringList{"oak", "ash"} << "fir" << false;
+        QTest::newRow("numbers") << QStringList{"10", "20"} << "15" << false;
+        QTest::newRow("label left out") << QStringList{"oak", "ash"} << "fir" << true;
+        QTest::newRow("number left out") << QStringList{"10", "20"} << "15" << true;
+    }
+
+    void groupThatWasNeverFittedGetsNoNumber()
+    {
+        QFETCH(QStringList, groups);
+        QFETCH(QString, other);
+        QFETCH(bool, otherIsLeftOut);
+        const auto known = groups[0].toStdString();
+        const auto unknown = other.toStdString();
+        const auto table =
+            write("groups.csv", csvOf("g,x,y", 25, [&](int r, const Uniform& u) {
+                      const auto g = r % groups.size();
+                      return fmt::format(
+                          "{},{},{}", r == 0 && otherIsLeftOut ? unknown : groups[g].toStdString(),
+                          r + 0.5, 3 + (g + 1) * (r + 0.5) + 0.01 * u());
+                  }));
+        const auto rows =
+            write("new.csv", fmt::format("g,x,y\n{},2,5\n{},2,5\n{},4,7\n", known, unknown, known));
+        auto run = fitted(formulaRunOn(table, {{"test", rows}}),
+                          {.formula = "a + b*x", .group = "g", .separate = {"b"}});
+        if (otherIsLeftOut) {
+            run.apply(LeaveOutRow{2});
+        }
+        const auto wanted = predicted(run, {rows});
+        VERIFY_AT_MOST(std::abs(wanted[0] - 5), 0.05);
+        QVERIFY(std::isnan(wanted[1]));
+        QVERIFY(std::isnan(predicted(run, {rows}, "upper")[1]));
+        VERIFY_CONTAINS(predictFor(run.facet<TablePredictor>(), {rows}).notes.back(),
+                        "no prediction for 1 row, the first on line 3");
+        QCOMPARE(chosenOf(run).score.rows, 2);
+        VERIFY_AT_MOST(run.model().scoresOn(dataAt(rows)).at("test_rmse"), 0.05);
+        const auto call = [](const std::string& group) {
+            return group[0] <= '9' ? group + ", 2" : '"' + group + "\", 2";
+        };
+        verifyCode(run, {call(known), call(unknown)}, {wanted[0], NAN});
+        const auto cells = exportOf(run, FormulaFormat::Spreadsheet);
+        QVERIFY2(cells.ends_with(",NA())\n"), cells.c_str());
     }
 
     void spreadsheetKeepsTheOrderOfOperations()

@@ -109,8 +109,8 @@ private slots:
     void namesStayTextInLatexAndCode()
     {
         QCOMPARE(textOf(parsed("sqrt(x)/`flow rate`^2"), Language::Latex),
-                 "\\frac{\\sqrt{x}}{\\textit{flow rate}^{2}}");
-        QCOMPARE(latexName("a_1 & $\\x%"), "\\textit{a\\_1 \\& \\$\\textbackslash{}x\\%}");
+                 "\\frac{\\sqrt{x}}{\\textrm{flow rate}^{2}}");
+        QCOMPARE(latexName("a_1 & $\\x%"), "\\textrm{a\\_1 \\& \\$\\textbackslash{}x\\%}");
         QCOMPARE(identifiersFor({"a b", "a_b", "lambda", "2x", "砂", "sin", "ok", "int"}),
                  (std::vector<std::string>{"a_b_2", "a_b", "lambda_", "x2x", "x", "sin_", "ok",
                                            "int_"}));

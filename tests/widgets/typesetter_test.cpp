@@ -1,8 +1,8 @@
 #include "core/curves/formula.h"
+#include "core/formula/symbols.h"
 #include "tests/support/suite.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/numbers.h"
-#include "widgets/formula/symbols.h"
 #include "widgets/formula/typesetter.h"
 
 using namespace vitrine;
@@ -23,15 +23,35 @@ class TypesetterTest : public Suite {
 private slots:
     void namesGetGreekLettersAndSubscripts()
     {
-        QCOMPARE(symbolFor("sigma"), (Symbol{"σ"}));
-        QCOMPARE(symbolFor("Omega"), (Symbol{"Ω"}));
+        QCOMPARE(inGreek("sigma"), "σ");
+        QCOMPARE(inGreek("Omega"), "Ω");
         QCOMPARE(symbolFor("x0"), (Symbol{"x", "0"}));
-        QCOMPARE(symbolFor("tau_2"), (Symbol{"τ", "2"}));
+        QCOMPARE(symbolFor("tau_2"), (Symbol{"tau", "2"}));
         QCOMPARE(symbolFor("EC50"), (Symbol{"EC", "50"}));
         QCOMPARE(symbolFor("Vmax"), (Symbol{"V", "max"}));
         QCOMPARE(symbolFor("k_off"), (Symbol{"k", "off"}));
         QCOMPARE(symbolFor("body_mass"), (Symbol{"body_mass"}));
         QCOMPARE(symbolFor(""), (Symbol{""}));
+    }
+
+    void latexHasLettersSubscriptsAndUprightWords()
+    {
+        QCOMPARE(latexName("EC50"), "\\mathrm{EC50}");
+        QCOMPARE(latexName("Omega"), "\\Omega");
+        QCOMPARE(latexName("Alpha"), "\\mathrm{Alpha}");
+        QCOMPARE(latexName("tau_2"), "\\tau_{2}");
+        QCOMPARE(latexName("Km"), "K_{m}");
+        QCOMPARE(latexName("Vmax"), "V_{\\mathrm{max}}");
+        QCOMPARE(latexName("body_mass"), "\\mathrm{body\\_mass}");
+    }
+
+    void brokenProductIsIndentedUnderItsTermWhichHasItsLinesToItself()
+    {
+        const auto lines =
+            linesOf("a*x + b*exp(-k*x - m*x^2)*sin(omega*x + phi)*log(c + d*x) + f", 220);
+        const auto leftOf = [](const Typeset& line) { return line.ink.boundingRect().left(); };
+        QVERIFY(lines.size() >= 3);
+        QVERIFY(leftOf(lines[lines.size() - 2]) > leftOf(lines[1]) + 5);
     }
 
     void secondArgumentIsSet()

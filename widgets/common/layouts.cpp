@@ -19,6 +19,26 @@ QBoxLayout* filled(QBoxLayout* layout, std::initializer_list<Cell> cells)
     return layout;
 }
 
+class FixedLines : public QScrollArea {
+public:
+    FixedLines(QWidget* text, int lines) : m_lines(lines)
+    {
+        setFrameShape(QFrame::NoFrame);
+        setFocusPolicy(Qt::NoFocus);
+        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        setWidgetResizable(true);
+        setWidget(text);
+        text->setAutoFillBackground(false);
+        viewport()->setAutoFillBackground(false);
+    }
+
+    QSize sizeHint() const override { return {0, m_lines * (fontMetrics().lineSpacing() + 1)}; }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+
+private:
+    int m_lines;
+};
+
 } // namespace
 
 QBoxLayout* row(std::initializer_list<Cell> cells)
@@ -51,6 +71,11 @@ QWidget* scrolling(QWidget* content)
     area->setWidgetResizable(true);
     area->setWidget(content);
     return area;
+}
+
+QWidget* withFixedLines(QWidget* text, int lines)
+{
+    return new FixedLines(text, lines);
 }
 
 } // namespace vitrine

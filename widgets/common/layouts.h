@@ -27,6 +27,10 @@ QWidget* panel(QLayout* layout);
 /// Scrolls vertically when the window is small.
 QWidget* scrolling(QWidget* content);
 
+/// Keeps the height of so many lines of text whatever it holds, so that nothing beside it moves.
+/// Longer text scrolls.
+QWidget* withFixedLines(QWidget* text, int lines);
+
 /// Tests and screen readers find a widget by this name.
 template <class Widget>
 Widget* named(Widget* widget, const QString& name, const QString& tooltip = {})

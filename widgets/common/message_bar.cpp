@@ -11,7 +11,8 @@ namespace vitrine {
 MessageBar::MessageBar()
     : m_label(plainLabel()), m_progress(new QProgressBar), m_button(button("Dismiss", {}))
 {
-    setLayout(row({{m_label, 1}, m_progress, m_button}));
+    setLayout(row({{withFixedLines(m_label, 2), 1}, m_progress, m_button}));
+    layout()->setContentsMargins(em(this), 0, em(this) / 2, 0);
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_progress->setTextVisible(false);
     connect(m_button, &QPushButton::clicked, this, [this] {
@@ -19,6 +20,7 @@ MessageBar::MessageBar()
             emit cancelRequested();
         }
         clear();
+        emit dismissed();
     });
     clear();
 }
@@ -64,14 +66,18 @@ void MessageBar::present(Kind kind, const QString& text)
     m_label->setText(text);
     m_progress->setVisible(kind == Kind::Progress);
     m_button->setText(kind == Kind::Progress ? "Cancel" : "Dismiss");
-    setVisible(kind != Kind::None);
+    m_button->setVisible(kind != Kind::None);
     update();
 }
 
 void MessageBar::paintEvent(QPaintEvent* /*event*/)
 {
-    const auto colour = m_kind == Kind::Error ? theme().danger : theme().accent;
     QPainter painter(this);
+    if (m_kind == Kind::None) {
+        painter.fillRect(0, 0, width(), 1, theme().line);
+        return;
+    }
+    const auto colour = m_kind == Kind::Error ? theme().danger : theme().accent;
     painter.fillRect(rect(), withAlpha(colour, 0.13));
     painter.fillRect(0, 0, 3, height(), colour);
 }

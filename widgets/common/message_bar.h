@@ -7,7 +7,8 @@
 
 namespace vitrine {
 
-/// A strip that shows an error, a notice or progress with its time left, and is otherwise hidden.
+/// A strip that shows an error, a notice or progress with its time left. It keeps its size, empty
+/// or full, so that a message never moves what the user is pointing at.
 class MessageBar : public QWidget {
     Q_OBJECT
 public:
@@ -24,6 +25,7 @@ public:
 
 signals:
     void cancelRequested();
+    void dismissed();
 
 protected:
     void paintEvent(QPaintEvent* event) override;

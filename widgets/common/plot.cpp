@@ -80,6 +80,28 @@ void Plot::setContent(PlotContent content)
     }
 }
 
+void Plot::alignUnder(Plot& above)
+{
+    auto* upper = above.m_plot;
+    auto* lower = m_plot;
+    auto* margins = new QCPMarginGroup(upper);
+    upper->axisRect()->setMarginGroup(QCP::msLeft, margins);
+    lower->axisRect()->setMarginGroup(QCP::msLeft, margins);
+    lower->axisRect()->setRangeDrag(Qt::Vertical);
+    lower->axisRect()->setRangeZoom(Qt::Vertical);
+    connect(lower, &QCustomPlot::beforeReplot, upper,
+            [=] { lower->xAxis->setRange(upper->xAxis->range()); });
+    // Either one's labels can widen the margin of both. A plot that is drawing ignores replot().
+    for (const auto& [drawn, other] : {std::pair(upper, lower), {lower, upper}}) {
+        connect(drawn, &QCustomPlot::afterReplot, other, [=, other = other] {
+            if (upper->axisRect()->left() != lower->axisRect()->left() ||
+                upper->xAxis->range() != lower->xAxis->range()) {
+                other->replot();
+            }
+        });
+    }
+}
+
 void Plot::stopFollowing()
 {
     if (std::exchange(m_following, false)) {
@@ -90,10 +112,12 @@ void Plot::stopFollowing()
 
 void Plot::redraw()
 {
-    PlotLook look{theme(), font(),           em(this) / (isPresenting() ? 11.0 : 15.0),
-                  size(),  m_content.formal, m_content.formal ? 5 * em(this) : 0};
+    PlotLook look{theme(), font(), em(this) / (isPresenting() ? 11.0 : 15.0), size(),
+                  m_content.formal};
     look.font.setPointSizeF((look.formal ? 1 : 0.9) * font().pointSizeF());
     PlotDrawing(*m_plot, m_content, look).draw(m_following);
+    // An aligned plot may read these axes' ticks and labels first, and they must then agree.
+    m_plot->plotLayout()->update(QCPLayoutElement::upPreparation);
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
@@ -158,7 +182,8 @@ void Plot::paintOn(QPaintDevice& device)
     m_plot->toPainter(&painter, width(), height());
 }
 
-void Plot::paintFigure(QPaintDevice& device, QSize size, int dotsPerInch) const
+void Plot::paintFigure(QPaintDevice& device, QSize size, int dotsPerInch, const QString& xLabel,
+                       const QString& yLabel) const
 {
     const double point = dotsPerInch / 72.0;
     PlotLook look{inkOnPaper(), font(), 0.6 * point, size, true};
@@ -166,6 +191,8 @@ void Plot::paintFigure(QPaintDevice& device, QSize size, int dotsPerInch) const
     QCustomPlot figure;
     figure.setAutoAddPlottableToLegend(false);
     PlotDrawing(figure, m_content, look).draw(true);
+    figure.xAxis->setLabel(xLabel);
+    figure.yAxis->setLabel(yLabel);
     if (!m_following) {
         figure.xAxis->setRange(m_plot->xAxis->range());
         figure.yAxis->setRange(m_plot->yAxis->range());

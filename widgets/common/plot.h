@@ -18,13 +18,16 @@ public:
 
     void setContent(PlotContent content);
     const PlotContent& content() const { return m_content; }
+    /// Shares the x axis of the plot above it, to the pixel, wherever that one is zoomed to.
+    void alignUnder(Plot& above);
     bool isFollowing() const { return m_following; }
     /// Where a point is drawn, in the widget's pixels.
     QPointF positionOf(double x, double y) const;
 
     void paintOn(QPaintDevice& device) override;
     /// Lays the plot out afresh for print: black on white, with 8 pt text. `size` is in dots.
-    void paintFigure(QPaintDevice& device, QSize size, int dotsPerInch) const;
+    void paintFigure(QPaintDevice& device, QSize size, int dotsPerInch, const QString& xLabel,
+                     const QString& yLabel) const;
     bool hasTable() const override { return true; }
     std::string csv() const override;
 

@@ -147,7 +147,7 @@ void PlotDrawing::styleAxes()
         axis->grid()->setZeroLinePen(colours.line);
     }
     m_plot.setBackground(colours.base);
-    m_plot.axisRect()->setMinimumMargins({m_look.leftMargin, line / 2, line, 0});
+    m_plot.axisRect()->setMinimumMargins({0, line / 2, line, 0});
 }
 
 QCPGraph* PlotDrawing::addLine(const PlotSeries& series, bool whole)
@@ -262,23 +262,23 @@ void PlotDrawing::placeLegend()
         inset->setMargins({4, 2, 2, 4});
         return;
     }
-    // Above the axes, in as many columns as fit.
+    // Above the axes, in as few rows as fit, filled a column at a time.
     const int room = m_look.size.width() - 2 * line;
     for (int i = 0; i < m_plot.graphCount(); ++i) {
         auto* graph = m_plot.graph(i);
         graph->setName(metrics.elidedText(graph->name(), Qt::ElideRight, room - 2 * line));
     }
     auto& layout = static_cast<QCPLayoutElement&>(*legend);
-    for (int columns = legend->itemCount(); columns > 0; --columns) {
-        legend->setWrap(columns);
-        legend->setFillOrder(QCPLegend::foColumnsFirst);
+    for (int rows = 1; rows <= legend->itemCount(); ++rows) {
+        legend->setWrap(rows);
+        legend->setFillOrder(QCPLegend::foRowsFirst);
         legend->simplify();
         if (layout.minimumOuterSizeHint().width() <= room) {
             break;
         }
     }
     const int height = layout.minimumOuterSizeHint().height() + line / 2;
-    m_plot.axisRect()->setMinimumMargins({m_look.leftMargin, height + line / 4, line, 0});
+    m_plot.axisRect()->setMinimumMargins({0, height + line / 4, line, 0});
     inset->setInsetAlignment(0, Qt::AlignTop | Qt::AlignRight);
     inset->setAutoMargins(QCP::msNone);
     inset->setMargins({-m_look.size.width(), -height, 0, 0});
@@ -342,6 +342,9 @@ void PlotDrawing::addRemark()
 
 void PlotDrawing::fitAxes()
 {
+    // However low the plot is, a marker at the top or the bottom is drawn whole.
+    const int line = QFontMetrics(m_look.font).height();
+    const double headroom = 1.0 * line / std::max(2 * line, m_look.size.height() - 5 * line);
     for (auto* axis : {m_plot.xAxis, m_plot.yAxis}) {
         const bool isX = axis == m_plot.xAxis;
         axis->setRange(axis->scaleType() == QCPAxis::stLogarithmic ? 0.1 : 0, 1);
@@ -350,7 +353,7 @@ void PlotDrawing::fitAxes()
             axis->setRange(std::max(low, axis->range().lower), std::min(high, axis->range().upper));
         }
         const auto range = axis->range();
-        axis->scaleRange(!isX            ? 1.1
+        axis->scaleRange(!isX            ? 1 + std::max(0.1, m_look.formal ? headroom : 0)
                          : m_look.formal ? 1.06
                                          : 1.03,
                          axis->scaleType() == QCPAxis::stLogarithmic

@@ -17,7 +17,6 @@ struct PlotLook {
     double unit = 1; ///< the width of a thin line, in pixels
     QSize size;
     bool formal = false; ///< see PlotContent::formal
-    int leftMargin = 0;  ///< at the least, so that plots above one another line up
 };
 
 /// Puts a plot's content on a QCustomPlot, in place of what it had.

@@ -1,5 +1,6 @@
 #include "widgets/formula/candidate_list.h"
 
+#include "core/formula_model/formula_text.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/numbers.h"
 #include "widgets/formula/slice.h"
@@ -9,22 +10,9 @@
 namespace vitrine {
 namespace {
 
-/// Stays the same when the formula is refitted.
-QString keyOf(const Candidate& candidate, const std::vector<std::string>& variables)
-{
-    const auto& formula = candidate.fit.formula;
-    auto key = printed(formula.notationWithNames(static_cast<int>(variables.size())),
-                       Language::Text, symbolsOf(formula, variables));
-    for (const auto& constant : formula.constants) {
-        key += fmt::format(" {} {} {} {}", constant.label(), constant.fixed ? constant.value : NAN,
-                           constant.bounds.low, constant.bounds.high);
-    }
-    return qt(candidate.typed ? key + candidate.fit.weighting.name() : key);
-}
-
 QString explainedText(double error)
 {
-    const int decimals = std::clamp(qCeil(-std::log10(error + 1e-300)), 1, 6);
+    const int decimals = std::clamp(qFloor(-std::log10(error + 1e-300)), 1, 6);
     return !std::isfinite(error) ? "undefined" : percentText(std::max(0.0, 1 - error), decimals);
 }
 
@@ -68,7 +56,7 @@ void CandidateList::setFindings(const Findings& findings, int chosen)
         const auto name = fit.formula.name.empty() ? "" : qt(fit.formula.name) + ": ";
         const auto& score = candidate.score;
         const double error = lossesDiffer && score.rows > 0 ? 1 - score.r2 : score.error;
-        m_keys.append(keyOf(candidate, findings.variables));
+        m_keys.append(qt(keyOf(candidate, findings.variables)));
         rows.append(
             {QString::number(c + 1),
              QString(c == findings.recommended ? "★ " : "") + (candidate.typed ? "yours" : ""),

@@ -134,6 +134,16 @@ const NamedCurve* CurvePicker::current() const
     return m_list->currentRow() >= 0 ? &namedCurves()[m_list->currentRow()] : nullptr;
 }
 
+void CurvePicker::setCurrent(const NamedCurve* curve)
+{
+    const int row = curve != nullptr ? static_cast<int>(curve - namedCurves().data()) : -1;
+    if (row >= 0 && m_list->isRowHidden(row)) {
+        m_search->clear();
+    }
+    m_list->setCurrentRow(row);
+    m_list->scrollTo(m_list->currentIndex(), QAbstractItemView::PositionAtTop);
+}
+
 void CurvePicker::filter(const QString& words)
 {
     static const QRegularExpression gaps("[\\s–-]+");

@@ -15,7 +15,8 @@ public:
 
     /// Null if none is selected.
     const NamedCurve* current() const;
-    void clearSelection() { m_list->setCurrentRow(-1); }
+    /// One of namedCurves(), or null for none.
+    void setCurrent(const NamedCurve* curve);
 
 signals:
     void currentChanged();

@@ -18,8 +18,7 @@ FitForm::FitForm()
       m_choices(new QFormLayout),
       m_constants(named(new QTableWidget(0, Shared + 1), "Starts and bounds",
                         "All of these may stay empty. Fix holds a constant at its start, and "
-                        "Share gives it one value for all groups.")),
-      m_problem(named(plainLabel({}, QPalette::BrightText), "Fit problem"))
+                        "Share gives it one value for all groups."))
 {
     m_weights->addItem("Equal", "ordinary");
     m_weights->addItem("Relative to the curve", "relative");
@@ -41,7 +40,7 @@ FitForm::FitForm()
     auto* fit = button("Fit", "Fit it to every row that is not left out.");
     fit->setIcon(accentIcon("play"));
     fit->setMinimumHeight(2 * em(this));
-    setLayout(column({{m_curves, 1}, m_choices, m_constants, m_problem, fit}));
+    setLayout(column({{m_curves, 1}, m_choices, m_constants, fit}));
     setFocusProxy(m_curves);
 
     connect(m_curves, &CurvePicker::currentChanged, this, [this] {
@@ -51,7 +50,7 @@ FitForm::FitForm()
         listConstants();
     });
     connect(m_typed, &QLineEdit::textEdited, this, [this] {
-        m_curves->clearSelection();
+        m_curves->setCurrent(nullptr);
         listConstants();
     });
     connect(m_group, &QComboBox::activated, this, &FitForm::listConstants);
@@ -81,6 +80,35 @@ void FitForm::setFormulas(const FormulaSnapshot& formulas)
     m_choices->setRowVisible(m_group, m_group->count() > 1);
 }
 
+void FitForm::setRequest(const FitFormula& fit)
+{
+    if (!m_rows || std::exchange(m_filledFrom, fit) == Json(fit)) {
+        return;
+    }
+    const auto* curve = findCurve(fit.formula);
+    m_curves->setCurrent(curve);
+    m_typed->setText(curve != nullptr ? QString() : qt(fit.formula));
+    m_input->setCurrentIndex(std::max(0, m_input->findText(qt(fit.input), Qt::MatchFixedString)));
+    m_weights->setCurrentIndex(m_weights->findData(qt(fit.weights)));
+    m_group->setCurrentIndex(std::max(0, m_group->findText(qt(fit.group), Qt::MatchFixedString)));
+    m_constants->setRowCount(0);
+    listConstants();
+    for (int r = 0; r < m_constants->rowCount(); ++r) {
+        const auto name = m_constants->verticalHeaderItem(r)->text().toStdString();
+        const bool fixed = fit.fixed.contains(name);
+        for (const auto& [field, values] : {std::pair(Start, fixed ? &fit.fixed : &fit.start),
+                                            {Least, &fit.lower},
+                                            {Most, &fit.upper}}) {
+            if (values->contains(name)) {
+                m_constants->item(r, field)->setText(qt(fmt::to_string(values->at(name))));
+            }
+        }
+        const bool shared = !fixed && !fit.separate.empty() && findText(fit.separate, name) < 0;
+        m_constants->item(r, Fixed)->setCheckState(fixed ? Qt::Checked : Qt::Unchecked);
+        m_constants->item(r, Shared)->setCheckState(shared ? Qt::Checked : Qt::Unchecked);
+    }
+}
+
 std::string FitForm::formulaText() const
 {
     const auto* curve = m_curves->current();
@@ -89,7 +117,7 @@ std::string FitForm::formulaText() const
 
 void FitForm::listConstants()
 {
-    m_problem->hide();
+    m_input->setEnabled(m_typed->text().isEmpty()); // a typed formula names its own inputs
     m_constants->setColumnHidden(Shared, m_group->currentIndex() <= 0);
     QStringList names;
     const bool isReadable =
@@ -168,11 +196,11 @@ FitFormula FitForm::request() const
 void FitForm::submit()
 {
     try {
-        m_problem->hide();
-        emit fitRequested(request());
+        const auto fit = request();
+        m_filledFrom = fit;
+        emit fitRequested(fit);
     } catch (const Error& error) {
-        m_problem->setText(error.what());
-        m_problem->show();
+        emit problemFound(error.what());
     }
 }
 

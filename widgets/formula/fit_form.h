@@ -6,7 +6,6 @@
 
 #include <QComboBox>
 #include <QFormLayout>
-#include <QLabel>
 #include <QTableWidget>
 
 namespace vitrine {
@@ -21,9 +20,12 @@ public:
     FitForm();
 
     void setFormulas(const FormulaSnapshot& formulas);
+    /// Fills the form with what a listed fit was asked for, unless that is what it last held.
+    void setRequest(const FitFormula& fit);
 
 signals:
     void fitRequested(const vitrine::FitFormula& fit);
+    void problemFound(const QString& problem);
 
 private:
     std::string formulaText() const;
@@ -40,7 +42,7 @@ private:
     QComboBox* m_group;
     QFormLayout* m_choices;
     QTableWidget* m_constants;
-    QLabel* m_problem;
+    Json m_filledFrom; ///< the last request that was made here or shown here
 };
 
 } // namespace vitrine

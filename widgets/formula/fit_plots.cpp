@@ -107,6 +107,7 @@ void FitPlots::arrange(int count)
         auto* residuals = new Plot("Residual plot" + number);
         auto* layout = flush(column({{curves, 7}, {residuals, 3}}));
         layout->setSpacing(0);
+        residuals->alignUnder(*curves);
         curves->setMinimumHeight(11 * em(this));
         m_panes.push_back({panel(layout), curves, residuals});
         for (auto* plot : {curves, residuals}) {

@@ -73,7 +73,7 @@ FitReport::FitReport()
     : m_name(named(headingLabel({}, 1.25), "Formula name")),
       m_formula(new FormulaCanvas("Selected formula")), m_verdict(named(plainLabel(), "Verdict")),
       m_constants(new ListTable("Constants", {"Constant", "Value", "± error", "95% interval"})),
-      m_statistics(new ListTable("Statistics", {"Fit", ""})),
+      m_loss(named(plainLabel(), "Loss")), m_statistics(new ListTable("Statistics", {"Fit", ""})),
       m_correlations(new ListTable("Correlations", {"Correlation"})),
       m_snapped(new ListTable("Snapped numbers", {"Snapped", "To", "If left free"})),
       m_remove(button("Remove", "Take this fit of yours off the list."))
@@ -92,8 +92,8 @@ FitReport::FitReport()
     auto* actions = column({exportControls(), row({{open, 1}, predict, m_remove})});
     actions->setContentsMargins(em(this) / 2, 0, em(this) / 2, em(this) / 2);
     m_actions = panel(actions);
-    auto* facts = column({m_name, m_formula, m_verdict, m_constants, m_statistics, m_snapped,
-                          m_correlations, Cell::space()});
+    auto* facts = column({m_name, m_formula, m_verdict, m_constants, m_loss, m_statistics,
+                          m_snapped, m_correlations, Cell::space()});
     setLayout(flush(column({{scrolling(panel(facts)), 1}, m_actions})));
     connect(open, &QPushButton::clicked, this, &FitReport::kanRequested);
     connect(predict, &QPushButton::clicked, this, &FitReport::predictionsRequested);
@@ -126,6 +126,7 @@ void FitReport::setCandidate(const FormulaSnapshot& formulas, int candidate)
         m_formula->setPlaceholder(formulas.isSearching ? "Searching…"
                                                        : "Pick a curve and press Fit, or search.");
         m_verdict->clear();
+        m_loss->clear();
         for (auto* table : {m_constants, m_statistics, m_correlations, m_snapped}) {
             fill(*table, {});
         }
@@ -152,17 +153,16 @@ void FitReport::showFormula(const Findings& findings, int candidate)
     const auto& shown = findings.candidates[candidate];
     const auto& formula = shown.fit.formula;
     const int variables = static_cast<int>(findings.variables.size());
-    const auto symbols = symbolsOf(formula, findings.variables);
-    const auto withNames = formula.notationWithNames(variables);
-    std::vector<FormulaCanvas::Equation> equations{{qt(findings.target), withNames}};
+    std::vector<FormulaCanvas::Equation> equations{
+        {qt(findings.target), formula.notationWithNames(variables)}};
     const bool isKnown = shown.fit.converged && shown.fit.undetermined.empty();
     if (isKnown && !formula.constants.empty()) {
         equations.push_back(
             {qt(findings.target), formula.notationWithNumbers(variables, shown.digits)});
     }
-    m_formula->setEquations(std::move(equations), qt(symbols),
+    m_formula->setEquations(std::move(equations), qt(symbolsOf(formula, findings.variables)),
                             qt(isKnown ? textOf(shown, findings.variables)
-                                       : printed(withNames, Language::Text, symbols)));
+                                       : textWithNames(formula, findings.variables)));
 }
 
 void FitReport::showNumbers(const Candidate& candidate)
@@ -176,9 +176,12 @@ void FitReport::showNumbers(const Candidate& candidate)
     }
     fill(*m_constants, constants);
 
+    // The first is the loss, whose name can be too long for a cell.
+    const auto all = statisticsOf(fit);
+    m_loss->setText(qt(all.front().first + ": " + all.front().second + '.'));
     QList<QStringList> statistics;
-    for (const auto& [label, value] : statisticsOf(fit)) {
-        statistics.append({qt(label), qt(value)});
+    for (const auto& [label, value] : std::span(all).subspan(1)) {
+        statistics.append({qt(label), qt(value).replace('-', "−")});
     }
     fill(*m_statistics, statistics);
 

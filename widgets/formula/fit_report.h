@@ -34,6 +34,7 @@ private:
     FormulaCanvas* m_formula;
     QLabel* m_verdict;
     ListTable* m_constants;
+    QLabel* m_loss;
     ListTable* m_statistics;
     ListTable* m_correlations;
     ListTable* m_snapped;

@@ -71,6 +71,17 @@ bool Slice::uses(int variable) const
     return std::ranges::count(m_used, variable) > 0;
 }
 
+/// Whether a group has rows that are not left out.
+bool Slice::hasRowsIn(const Expression& indicator) const
+{
+    for (int r = 0; r < m_data.rows(); ++r) {
+        if (!m_formulas.rows->leftOut[r] && evaluate(indicator, m_data.x.row(r)).value == 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// Those that the formula on display has constants for, or else those of a category that is used.
 void Slice::findGroups()
 {
@@ -81,8 +92,10 @@ void Slice::findGroups()
     for (const auto& constant : fitOf(m_options.shown).formula.constants) {
         if (!constant.level.empty() && (levels.name.empty() || levels.name == constant.name)) {
             levels.name = constant.name;
-            levels.levels.push_back(constant.level);
-            levels.indicators.push_back(constant.indicator);
+            if (hasRowsIn(constant.indicator)) {
+                levels.levels.push_back(constant.level);
+                levels.indicators.push_back(constant.indicator);
+            }
         }
     }
     const auto used = std::ranges::find_if(m_data.categories, [&](const Category& category) {
@@ -124,6 +137,18 @@ void Slice::holdOtherInputs()
     }
 }
 
+int Slice::groupOf(const double* row) const
+{
+    if (!m_category) {
+        return 0;
+    }
+    const auto& indicators = m_category->indicators;
+    const auto found = std::ranges::find_if(indicators, [&](const Expression& indicator) {
+        return evaluate(indicator, row).value == 1;
+    });
+    return found != indicators.end() ? static_cast<int>(found - indicators.begin()) : -1;
+}
+
 void Slice::placeRows()
 {
     const auto& rows = *m_formulas.rows;
@@ -133,15 +158,13 @@ void Slice::placeRows()
         const double* own = m_data.x.row(r);
         RowPoint point{own[m_variable], m_data.y[r], m_data.errors.empty() ? NAN : m_data.errors[r],
                        rows.lines[r], rows.leftOut[r]};
-        while (m_category && point.group + 1 < m_held.rows &&
-               evaluate(m_category->indicators[point.group], own).value != 1) {
-            ++point.group;
-        }
+        const int group = groupOf(own);
+        point.group = std::max(0, group);
         const double onSlice = evaluate(formula, along({point.x}, point.group).row(0)).value;
-        const double value = evaluate(formula, own).value;
+        const double value = group >= 0 ? evaluate(formula, own).value : NAN;
         // Where only this input matters, a row stays put even if the formula is undefined there.
         if (onSlice != value && !(std::isnan(onSlice) && std::isnan(value))) {
-            point.y += onSlice - value;
+            point.y += group < 0 && point.leftOut ? 0 : onSlice - value;
         }
         m_rows.push_back(point);
         m_fitted.push_back(value);
@@ -172,14 +195,18 @@ QString Slice::xLabel() const
 
 QString Slice::nameOf(int candidate) const
 {
-    constexpr int longest = 44;
+    constexpr int longest = 36;
     const auto name = qt(fitOf(candidate).formula.name);
     if (m_options.overlaid.empty()) {
         return name.isEmpty() ? "Fit" : name;
     }
-    const auto text = name.isEmpty() ? inlineText(m_formulas.findings, candidate) : name;
+    // Part of a formula would mislead, so a long one goes by its number and size in the list.
+    const auto& findings = m_formulas.findings;
+    const auto text = name.isEmpty() ? inlineText(findings, candidate) : name;
     return QString("(%1) ").arg(candidate + 1) +
-           (text.size() > longest ? text.left(longest - 1) + "…" : text);
+           (text.size() <= longest
+                ? text
+                : QString("Formula of size %1").arg(findings.candidates[candidate].size));
 }
 
 Interval Slice::rangeOfRows() const
@@ -252,8 +279,9 @@ PlotContent Slice::curves() const
     for (const auto& row : m_rows) {
         heights.insert(heights.end(), {row.y, row.y - row.error, row.y + row.error});
     }
-    content.yLimits = widened(visibleRange(std::move(heights), m_options.logY),
-                              m_options.beyond ? 0.75 : 0.3, m_options.logY);
+    content.yLimits =
+        widened(visibleRange(std::move(heights), m_options.logY),
+                m_options.beyond || m_options.prediction ? 0.75 : 0.3, m_options.logY);
     addCurves(content);
     if (const auto [low, high] = rangeOfRows(); m_options.beyond) {
         content.marks = {{low, "The rows start here"}, {high, "The rows end here"}};

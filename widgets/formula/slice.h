@@ -28,7 +28,10 @@ public:
 private:
     const Fit& fitOf(int candidate) const { return m_formulas.findings.candidates[candidate].fit; }
     bool uses(int variable) const;
+    bool hasRowsIn(const Expression& indicator) const;
     void findGroups();
+    /// -1 for a row of a group that has no curve.
+    int groupOf(const double* row) const;
     void holdOtherInputs();
     void placeRows();
 

@@ -1,6 +1,6 @@
 #include "widgets/formula/typesetter.h"
 
-#include "widgets/formula/symbols.h"
+#include "core/formula/symbols.h"
 
 #include <QFontMetricsF>
 #include <QPainterPathStroker>
@@ -9,7 +9,7 @@ namespace vitrine {
 namespace {
 
 using Kind = Notation::Kind;
-using Pieces = std::vector<Typeset>;
+using Lines = std::vector<Typeset>;
 
 /// One part of a sum, a product or a list of arguments, and the sign that comes before it.
 std::pair<QString, const Notation*> joined(const Notation& whole, std::size_t index)
@@ -44,53 +44,58 @@ public:
 
     Typeset symbol(const QString& name) const
     {
-        const auto [base, subscript] = symbolFor(name);
-        auto result = text(base, base.size() == 1);
-        if (!subscript.isEmpty()) {
-            result.append(script().text(subscript), -0.16 * m_unit);
+        const auto [base, subscript] = symbolFor(name.toStdString());
+        const auto letters = QString::fromStdString(inGreek(base));
+        auto result = text(letters, letters.size() == 1);
+        if (!subscript.empty()) {
+            result.append(script().text(QString::fromStdString(inGreek(subscript))),
+                          -0.16 * m_unit);
         }
         return result;
     }
 
-    /// In as few pieces as it can, each at most `width` wide. A line may break between them.
-    Pieces pieces(const Notation& notation, double width) const
+    /// Adds to the last line, and goes on in new ones where that would pass `width`. Each is
+    /// indented by the `depth` of the sum or product that it continues.
+    void flow(const Notation& notation, Lines& lines, double width, int depth) const
     {
-        if (auto whole = set(notation); whole.width <= width || notation.parts.empty()) {
-            return {std::move(whole)};
+        const auto whole = set(notation);
+        if (lines.back().width + whole.width > width && notation.kind != Kind::Terms &&
+            indent(depth).width + whole.width <= width) {
+            lines.push_back(indent(depth));
         }
         const auto& parts = notation.parts;
-        const auto enclosed = [&](const QString& opening, Pieces inside) {
-            inside.back().append(text(")"));
-            return after(opening + "(", std::move(inside));
-        };
-        const auto operand = [&](const Notation& part) {
-            return part.kind == Kind::Terms || part.kind == Kind::Factors
-                       ? enclosed({}, pieces(part, width))
-                       : pieces(part, width);
-        };
-        Pieces all;
-        switch (notation.kind) {
-        case Kind::Fraction:
-            all = operand(parts[0]);
-            std::ranges::move(after(" / ", operand(parts[1])), std::back_inserter(all));
-            return all;
-        case Kind::Power:
-            all = pieces(parts[0], width);
-            all.back() = raised(all.back(), script().set(parts[1]));
-            return all;
-        case Kind::Negative:
-            return after("−", pieces(parts[0], width));
-        default:
-            for (std::size_t i = 0; i < parts.size(); ++i) {
-                const auto [joint, part] = joined(notation, i);
-                std::ranges::move(after(joint, pieces(*part, width)), std::back_inserter(all));
-            }
+        if (lines.back().width + whole.width <= width || parts.empty()) {
+            lines.back().append(whole);
+            return;
         }
-        return notation.kind == Kind::Terms || notation.kind == Kind::Factors
-                   ? all
-                   : enclosed(notation.kind == Kind::Root ? "√"
-                                                          : QString::fromStdString(notation.text),
-                              all);
+        switch (notation.kind) {
+        case Kind::Terms:
+        case Kind::Factors:
+            flowChain(notation, lines, width, depth);
+            break;
+        case Kind::Negative:
+            lines.back().append(text("−"));
+            flow(parts[0], lines, width, depth);
+            break;
+        case Kind::Fraction:
+            flowOperand(parts[0], lines, width, depth + 1);
+            lines.push_back(indent(depth));
+            lines.back().append(text("÷ "));
+            flowOperand(parts[1], lines, width, depth + 1);
+            break;
+        case Kind::Power: {
+            const auto exponent = script().set(parts[1]);
+            flow(parts[0], lines, width - exponent.width, depth);
+            lines.back() = raised(lines.back(), exponent);
+            break;
+        }
+        default:
+            lines.back().append(text(
+                (notation.kind == Kind::Root ? "√" : QString::fromStdString(notation.text)) + '('));
+            flowChain(notation, lines, width - text(")").width,
+                      parts.size() == 1 ? depth - 1 : depth);
+            lines.back().append(text(")"));
+        }
     }
 
     Typeset set(const Notation& notation) const
@@ -139,12 +144,32 @@ private:
         return result;
     }
 
-    Pieces after(const QString& sign, Pieces rest) const
+    Typeset indent(int depth) const { return {{}, depth * text("+ ").width}; }
+
+    /// A part that takes several lines has them to itself, so that it is plain where it ends.
+    void flowChain(const Notation& notation, Lines& lines, double width, int depth) const
     {
-        auto first = text(sign);
-        first.append(rest.front());
-        rest.front() = std::move(first);
-        return rest;
+        bool lastWasBroken = false;
+        for (std::size_t i = 0; i < notation.parts.size(); ++i) {
+            const auto [joint, part] = joined(notation, i);
+            if (i > 0 && (lastWasBroken ||
+                          lines.back().width + text(joint).width + set(*part).width > width)) {
+                lines.push_back(indent(depth));
+                lines.back().append(
+                    text((notation.kind == Kind::Factors ? "×" : joint.trimmed()) + ' '));
+            } else {
+                lines.back().append(text(joint));
+            }
+            const auto before = lines.size();
+            flow(*part, lines, width, depth + 1);
+            lastWasBroken = lines.size() > before;
+        }
+    }
+
+    void flowOperand(const Notation& operand, Lines& lines, double width, int depth) const
+    {
+        const bool loose = operand.kind == Kind::Terms || operand.kind == Kind::Factors;
+        flow(loose ? Notation{Kind::Brackets, {operand}} : operand, lines, width, depth);
     }
 
     Typesetter script() const
@@ -266,20 +291,7 @@ std::vector<Typeset> typesetEquation(const QString& name, const Notation& formul
     const Typesetter typesetter(font, variables);
     std::vector lines{typesetter.symbol(name)};
     lines.back().append(typesetter.text(" = "));
-    const auto indent = typesetter.text("   ");
-    // A piece may gain a sign and a bracket.
-    const double room = width - indent.width - typesetter.text(" + (").width;
-    const auto whole = typesetter.set(formula);
-    const bool fits = lines.back().width + whole.width <= width;
-    for (const auto& piece : fits ? Pieces{whole}
-                                  : typesetter.pieces(formula, formula.kind == Kind::Terms
-                                                                   ? std::min(room, whole.width - 1)
-                                                                   : room)) {
-        if (lines.back().width + piece.width > width) {
-            lines.push_back(indent);
-        }
-        lines.back().append(piece);
-    }
+    typesetter.flow(formula, lines, width, 1);
     return lines;
 }
 

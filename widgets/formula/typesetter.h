@@ -21,7 +21,7 @@ struct Typeset {
 QFont mathFont(double pointSize);
 
 /// "name = formula" in lines of at most `width`. It breaks between terms, and within one that is
-/// too long for a line.
+/// too long for a line, whose further lines are indented.
 std::vector<Typeset> typesetEquation(const QString& name, const Notation& formula,
                                      const QStringList& variables, const QFont& font, double width);
 

@@ -9,16 +9,18 @@ ReshapePanel::ReshapePanel(bool canRefit)
 {
     const auto action = [this](const QString& text, const QString& tooltip, auto emitter) {
         auto* made = button(text, tooltip);
+        made->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // equal shares of a row
         connect(made, &QPushButton::clicked, this, emitter);
-        return Cell(made, 1);
+        return made;
     };
+    auto* refit =
+        action("Refit", "Fit every constant and spline together.", &ReshapePanel::refitRequested);
     setLayout(column({
         headingLabel("Make it a formula"),
         row({action("Snap all edges",
                     "Replace every spline with the simplest function that fits it.",
                     &ReshapePanel::snapRequested),
-             action("Refit", "Fit every constant and spline together.",
-                    &ReshapePanel::refitRequested)}),
+             refit}),
         headingLabel("Give it more room"),
         mutedLabel("These leave the predictions as they are; train afterwards."),
         row({action("Refine grids", "Double the pieces of every spline.",
@@ -32,7 +34,7 @@ ReshapePanel::ReshapePanel(bool canRefit)
         row({action("Add layer", "Add a layer at the end that passes each output through.",
                     &ReshapePanel::layerRequested)}),
     }));
-    findChild<QPushButton*>("Refit")->setVisible(canRefit);
+    refit->setVisible(canRefit);
 }
 
 } // namespace vitrine

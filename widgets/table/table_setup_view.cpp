@@ -4,14 +4,15 @@
 #include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
 
-#include <QSplitter>
+#include <QRadioButton>
 
 namespace vitrine {
 
 TableSetupView::TableSetupView(const SettingSpecs& specs, const QString& title,
                                const QString& formula)
-    : m_columns(new ColumnTable), m_rows(new RowsView), m_lines(new LinePicker),
-      m_middle(new QStackedWidget), m_encodings(encodingButtons()),
+    : m_columns(new ColumnTable), m_rows(new RowsView), m_parts(new QSplitter(Qt::Vertical)),
+      m_lines(new LinePicker), m_middle(new QStackedWidget),
+      m_encodingChoice(new QButtonGroup(this)), m_encodings(encodingButtons()),
       m_form(new SettingsForm(specs, SettingsForm::Subject::Data)),
       m_plan(named(plainLabel(), "Plan")), m_notes(named(mutedLabel(), "Notes")),
       m_starters(row({}))
@@ -24,19 +25,21 @@ TableSetupView::TableSetupView(const SettingSpecs& specs, const QString& title,
     side->setFixedWidth(24 * em(this));
     auto* showLines = button("Show the lines",
                              "See the file as it is, and point out the header and the first row.");
-    auto* parts = new QSplitter(Qt::Vertical);
-    parts->addWidget(m_columns);
-    parts->addWidget(m_rows);
-    parts->setChildrenCollapsible(false);
+    m_parts->addWidget(m_columns);
+    m_parts->addWidget(m_rows);
+    m_parts->setChildrenCollapsible(false);
     m_middle->addWidget(panel(flush(column(
         {row({{mutedLabel("Tick what to predict and what from. Double-click a name or a kind to "
                           "change it."),
                1},
               showLines}),
-         {parts, 1}}))));
+         {m_parts, 1}}))));
     m_middle->addWidget(m_lines);
-    auto* main =
-        column({heading, typed, {m_middle, 1}, row({{m_plan, 1}, m_starters}), m_encodings});
+    auto* main = column({heading,
+                         typed,
+                         {m_middle, 1},
+                         row({{withFixedLines(m_plan, 3), 1}, m_starters}),
+                         m_encodings});
     setLayout(row({{main, 1}, side}));
     typed->setVisible(!formula.isEmpty());
     showLines->setVisible(formula.isEmpty());
@@ -59,11 +62,15 @@ QWidget* TableSetupView::encodingButtons()
                                           {"Japanese", "shift_jis"},
                                           {"Chinese", "gb18030"},
                                           {"UTF-16", "utf-16le"}}) {
-        auto* choice = button(title, QString("Set the encoding to ") + encoding + '.');
-        connect(choice, &QPushButton::clicked, this,
+        auto* choice =
+            named(new QRadioButton(title), title, QString("Set the encoding to ") + encoding + '.');
+        connect(choice, &QRadioButton::clicked, this,
                 [this, name = encoding] { emit settingChangeRequested("encoding", name); });
+        choice->setProperty("encoding", encoding);
+        m_encodingChoice->addButton(choice);
         buttons->addWidget(choice);
     }
+    m_encodingChoice->setExclusive(false); // none is checked for an encoding that was typed
     buttons->addStretch();
     return panel(buttons);
 }
@@ -88,13 +95,6 @@ QPushButton* TableSetupView::addStarter(const QString& text, const QString& tool
     return starter;
 }
 
-void TableSetupView::enableStarters(bool enabled)
-{
-    for (int i = 0; i < m_starters->count(); ++i) {
-        m_starters->itemAt(i)->widget()->setEnabled(enabled);
-    }
-}
-
 void TableSetupView::setWorking()
 {
     m_plan->setForegroundRole(QPalette::PlaceholderText);
@@ -107,9 +107,8 @@ void TableSetupView::setPreview(const TablePreview& preview, const SettingValues
         if (m_columns->rowCount() != std::ssize(preview.columns)) {
             // The list of columns takes the room that it needs, up to half.
             const int needed = 2 * em(this) * (static_cast<int>(preview.columns.size()) + 1);
-            auto* parts = findChild<QSplitter*>();
-            const int all = std::max(parts->height(), 30 * em(this));
-            parts->setSizes({std::min(needed, all / 2), std::max(all - needed, all / 2)});
+            const int all = std::max(m_parts->height(), 30 * em(this));
+            m_parts->setSizes({std::min(needed, all / 2), std::max(all - needed, all / 2)});
         }
         m_columns->setColumns(preview.columns);
     }
@@ -117,13 +116,15 @@ void TableSetupView::setPreview(const TablePreview& preview, const SettingValues
     m_middle->setCurrentIndex(0);
     // A wrong guess may read without an error, so the choice stays until the text is UTF-8.
     m_encodings->setVisible(values.at("encoding") != "utf-8");
+    for (auto* choice : m_encodingChoice->buttons()) {
+        choice->setChecked(choice->property("encoding") == qt(values.at("encoding")));
+    }
     m_plan->setForegroundRole(preview.problem.empty() ? QPalette::WindowText
                                                       : QPalette::BrightText);
-    m_plan->setText(qt(preview.plan + preview.problem));
+    m_plan->setText(qt(preview.problem + ' ' + preview.plan).trimmed());
     const auto notes = qt(preview.notes);
     m_notes->setText(notes.isEmpty() ? "Nothing was skipped or assumed."
                                      : notes.mid(0, 40).join("\n\n"));
-    enableStarters(preview.problem.empty());
 }
 
 } // namespace vitrine

@@ -5,8 +5,10 @@
 #include "widgets/table/line_picker.h"
 #include "widgets/table/rows_view.h"
 
+#include <QButtonGroup>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSplitter>
 #include <QStackedWidget>
 
 namespace vitrine {
@@ -39,12 +41,13 @@ signals:
 
 private:
     QWidget* encodingButtons();
-    void enableStarters(bool enabled);
 
     ColumnTable* m_columns;
     RowsView* m_rows;
+    QSplitter* m_parts;
     LinePicker* m_lines;
     QStackedWidget* m_middle;
+    QButtonGroup* m_encodingChoice;
     QWidget* m_encodings;
     SettingsForm* m_form;
     QLabel* m_plan;
