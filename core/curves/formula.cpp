@@ -198,9 +198,15 @@ Formula parseWithConstants(const std::string& text, const std::vector<std::strin
 
 Formula withReplaced(Formula formula, int constant, const Expression& replacement)
 {
-    const auto outline = transformed(formula.outline, [&](const Expression& node) {
+    formula.outline = transformed(formula.outline, [&](const Expression& node) {
         return node.is(Kind::Constant) && node.index == constant ? replacement : node;
     });
+    return withoutUnusedConstants(std::move(formula));
+}
+
+Formula withoutUnusedConstants(Formula formula)
+{
+    const auto& outline = formula.outline;
     std::vector<int> places(formula.constants.size());
     std::vector<FormulaConstant> kept;
     for (const int first : outline.constants()) {

@@ -54,6 +54,7 @@ Formula parseWithConstants(const std::string& text, const std::vector<std::strin
 
 /// The formula with a constant, at all of its levels, replaced. Those that go unused are dropped.
 Formula withReplaced(Formula formula, int constant, const Expression& replacement);
+Formula withoutUnusedConstants(Formula formula);
 
 /// The same function, in which each wave has a positive amplitude and a phase from -π to π, as far
 /// as those are free constants that stand nowhere else.

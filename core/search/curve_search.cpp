@@ -111,7 +111,7 @@ std::vector<Finalist> CurveSearch::fitSome(double lengthToBeat,
             !mustStop()) {
             finalist.formula =
                 refitted(finalist.formula, m_ranking.data(), m_ranking.weighting(), 1e-5);
-            finalist = withoutNeedlessConstants(m_ranking.ranked(finalist), m_ranking);
+            finalist = withoutNeedlessParts(m_ranking.ranked(finalist), m_ranking);
         }
     });
     return found;

@@ -230,13 +230,17 @@ bool rearrangeOnce(Form& form, const ColumnScales& scales)
 /// The nats for functions that a scientist would not expect.
 double oddnessOf(const Form& form, bool isInsideFunction = false)
 {
-    constexpr double unusualFunction = 1.8;
+    constexpr double wave = 1.8;
+    constexpr double rareFunction = 3;
     constexpr double nestedFunction = 1.8;
     double nats = 0;
     for (const auto& term : form) {
         for (const auto& [function, inner, exponent] : term.factors) {
             const bool isUsual = !function || function == Builtin::Exp || function == Builtin::Log;
-            nats += (isUsual ? 0 : unusualFunction) +
+            const bool isWave = function == Builtin::Sin || function == Builtin::Cos;
+            nats += (isUsual  ? 0
+                     : isWave ? wave
+                              : rareFunction) +
                     (function && isInsideFunction ? nestedFunction : 0) +
                     oddnessOf(inner, isInsideFunction || function);
         }

@@ -245,7 +245,7 @@ bool Search::isSettled() const
         return curvesAreSpent;
     }
     // What is left of a formula that is exact but for a file's rounding need not look like noise.
-    const int patience = m_inputs == 1 ? 14 : 15 * m_inputs;
+    const int patience = m_inputs == 1 ? 40 : 30 * m_inputs;
     return (leader.loss < 1e-11 && idle >= 100) ||
            (curvesAreSpent && idle >= patience && m_leaderLeavesNoise);
 }

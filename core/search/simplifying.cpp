@@ -16,7 +16,7 @@ using Kind = Expression::Kind;
 
 /// In nats: for choosing which constant goes, and for writing an exponent other than 1.
 constexpr double lengthOfRemoval = 0.5;
-constexpr double lengthOfLosingItsName = 3;
+constexpr double lengthOfLosingItsName = 1;
 constexpr double lengthOfNeatExponent = 1.5;
 
 bool isExponent(const Expression& node, int k)
@@ -72,37 +72,77 @@ std::vector<double> valuesToTry(const Fit& fit, int k, double loss)
     return values;
 }
 
+void loseName(Finalist& finalist)
+{
+    finalist.structureLength += finalist.formula.name.empty() ? 0 : lengthOfLosingItsName;
+    finalist.formula.name.clear();
+}
+
+Finalist withConstantSet(Finalist finalist, int k, double value)
+{
+    auto& formula = finalist.formula;
+    const bool turns = isPhase(formula.outline, k);
+    const bool isBaseline =
+        std::ranges::count(partsOf(formula.outline, Kind::Sum), constant(k)) != 0;
+    formula = withReplaced(formula, k, number(value));
+    if (turns) {
+        formula.outline = withoutQuarterTurns(formula.outline);
+    }
+    finalist.structureLength +=
+        value == 0 || value == 1 || turns ? lengthOfRemoval : lengthOfNeatExponent;
+    // A curve that has lost more than its baseline or phase is no longer the one of that name.
+    if (value == 0 && !turns && !isBaseline) {
+        loseName(finalist);
+    }
+    return finalist;
+}
+
+/// Each lacks one factor of a term, which a part that was added later may have made idle.
+std::vector<Finalist> withoutOneFactor(const Finalist& finalist)
+{
+    std::vector<Finalist> versions;
+    const auto terms = partsOf(finalist.formula.outline, Kind::Sum);
+    for (std::size_t t = 0; t < terms.size(); ++t) {
+        const auto factors = partsOf(terms[t], Kind::Product);
+        const auto varies = [](const Expression& factor) { return !factor.variables().empty(); };
+        for (int f = 0; f < std::ssize(factors); ++f) {
+            auto others = factors;
+            others.erase(others.begin() + f);
+            if (!varies(factors[f]) || std::ranges::none_of(others, varies)) {
+                continue;
+            }
+            auto changed = terms;
+            changed[t] = product(std::move(others));
+            auto& version = versions.emplace_back(finalist);
+            version.formula.outline = sum(std::move(changed));
+            version.formula = withoutUnusedConstants(std::move(version.formula));
+            version.structureLength -= lengthOfRemoval;
+            loseName(version);
+        }
+    }
+    return versions;
+}
+
 } // namespace
 
-Finalist withoutNeedlessConstants(Finalist finalist, const Ranking& ranking)
+Finalist withoutNeedlessParts(Finalist finalist, const Ranking& ranking)
 {
     const auto& data = ranking.data();
     while (true) {
         const auto fit = assessed(finalist.formula, data, ranking.weighting());
-        auto best = finalist;
+        auto trials = withoutOneFactor(finalist);
         for (const int k : fit.formula.outline.constants()) {
             for (const double value : fit.formula.constants[k].fixed
                                           ? std::vector<double>()
                                           : valuesToTry(fit, k, finalist.loss)) {
-                auto trial = finalist;
-                trial.formula = withReplaced(trial.formula, k, number(value));
-                const bool turns = isPhase(fit.formula.outline, k);
-                if (turns) {
-                    trial.formula.outline = withoutQuarterTurns(trial.formula.outline);
-                }
-                if (trial.formula.outline.variables().empty() ||
-                    !hasOnlyFiniteNumbers(trial.formula.outline)) {
-                    continue;
-                }
+                trials.push_back(withConstantSet(finalist, k, value));
+            }
+        }
+        auto best = finalist;
+        for (auto& trial : trials) {
+            if (!trial.formula.outline.variables().empty() &&
+                hasOnlyFiniteNumbers(trial.formula.outline)) {
                 trial.formula = refitted(std::move(trial.formula), data, ranking.weighting(), 1e-5);
-                trial.structureLength +=
-                    value == 0 || value == 1 || turns ? lengthOfRemoval : lengthOfNeatExponent;
-                // A curve that has lost more than its baseline is no longer the one of that name.
-                if (value == 0 &&
-                    std::ranges::count(partsOf(fit.formula.outline, Kind::Sum), constant(k)) == 0) {
-                    trial.structureLength += trial.formula.name.empty() ? 0 : lengthOfLosingItsName;
-                    trial.formula.name.clear();
-                }
                 trial = ranking.ranked(std::move(trial));
                 best = trial.length < best.length ? trial : best;
             }

@@ -4,9 +4,9 @@
 
 namespace vitrine {
 
-/// Sets constants to 0, or to the neat values that the data pins them to, and refits the rest, for
-/// as long as that shortens the description.
-Finalist withoutNeedlessConstants(Finalist finalist, const Ranking& ranking);
+/// Sets constants to 0, or to the neat values that the data pins them to, drops factors, and refits
+/// the rest, for as long as that shortens the description.
+Finalist withoutNeedlessParts(Finalist finalist, const Ranking& ranking);
 
 /// A neat number in a formula, and what the data would make of it if it were left free.
 struct SnappedNumber {
