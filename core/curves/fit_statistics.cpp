@@ -1,3 +1,4 @@
+#include "core/base/indices.h"
 #include "core/base/text.h"
 #include "core/curves/fit.h"
 #include "core/curves/variable_projection.h"
@@ -29,9 +30,17 @@ Matrix inverseCurvature(const Matrix& curvature, const std::vector<int>& free, i
         scaled(i, i) = 1 + 1e-14;
     }
     const auto inverse = inversePositive(scaled);
+    // A constant that moves with one that is undetermined is no better known, whatever its
+    // variance.
+    const auto movesWithALooseOne = [](const Matrix& covariance, int i) {
+        return std::ranges::any_of(allIndices(covariance.rows), [&](int j) {
+            return covariance(j, j) > mostInflation &&
+                   std::pow(covariance(i, j), 2) > 0.25 * covariance(i, i) * covariance(j, j);
+        });
+    };
     Matrix whole(constants, constants);
     for (int i = 0; i < count; ++i) {
-        if (!inverse || std::isinf(sizes[i]) || (*inverse)(i, i) > mostInflation) {
+        if (!inverse || std::isinf(sizes[i]) || movesWithALooseOne(*inverse, i)) {
             undetermined.push_back(free[i]);
         }
         for (int j = 0; j < count && inverse; ++j) {

@@ -65,6 +65,15 @@ TEST(Fit, StraightLineHasTheTextbookErrorsAndBands)
     EXPECT_NEAR(bands.prediction[0], 2.2621571628 * s * std::sqrt(12.0 / 11 + 9 / spread), 1e-9);
 }
 
+TEST(Fit, GivesNoErrorForAConstantThatMovesWithAnUndeterminedOne)
+{
+    const auto data = measured("1 + 2*x - 0.01*x^2", {0, 10}, 20);
+    auto formula = parseWithConstants("a*exp(b*x) + d", {"x"});
+    formula.setValues(std::vector{2e6, 1e-6, 1 - 2e6});
+    EXPECT_EQ(assessed(formula, data, {}).undetermined.size(), 3);
+    EXPECT_EQ(fitOf("a*b*x + c", data).undetermined.size(), 2);
+}
+
 TEST(Fit, NeedsNoStartingValuesInAnyUnits)
 {
     for (const auto& [law, range, formula] :
