@@ -1,7 +1,7 @@
-#include "app/cli/autosave.h"
 #include "app/cli/console.h"
 #include "app/cli/formula_json.h"
 #include "app/cli/process.h"
+#include "app/cli/shell_autosave.h"
 #include "app/cli/subcommands.h"
 
 #include "core/base/stopwatch.h"
@@ -235,7 +235,7 @@ void discoverCommand(const Arguments& arguments)
     // The limit counts reading and fitting too. Ctrl-C ends the search with the best so far.
     const double limit = run.model().settings().number("seconds");
     const DeferredInterruption interruption;
-    std::optional<Autosave> autosave;
+    std::optional<ShellAutosave> autosave;
     if (!arguments.out.empty() && !arguments.asKan) {
         autosave.emplace(run, arguments);
     }

@@ -1,6 +1,6 @@
-#include "app/cli/autosave.h"
 #include "app/cli/console.h"
 #include "app/cli/process.h"
+#include "app/cli/shell_autosave.h"
 #include "app/cli/subcommands.h"
 
 #include "core/catalogue/presets.h"
@@ -65,7 +65,7 @@ void trainAndSave(Run& run, const Arguments& arguments)
     run.requireApartFromData(arguments.out);
     requireRoomForRun(arguments.out);
     const auto firstStep = run.record().step;
-    Autosave autosave(run, arguments);
+    ShellAutosave autosave(run, arguments);
     run.model().requireData(); // while there is nothing to save, and Ctrl-C can end it at once
     const DeferredInterruption interruption;
     try {

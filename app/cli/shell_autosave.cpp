@@ -1,4 +1,4 @@
-#include "app/cli/autosave.h"
+#include "app/cli/shell_autosave.h"
 
 #include "app/cli/console.h"
 #include "core/base/stopwatch.h"
@@ -7,7 +7,7 @@
 
 namespace vitrine {
 
-Autosave::Autosave(const Run& run, const Arguments& arguments)
+ShellAutosave::ShellAutosave(const Run& run, const Arguments& arguments)
     : m_run(run), m_out(arguments.out),
       m_recovery(RecoveryFile::create(QString::fromStdString(m_out.stem().string())))
 {
@@ -23,7 +23,7 @@ Autosave::Autosave(const Run& run, const Arguments& arguments)
     }
 }
 
-bool Autosave::tryToKeep()
+bool ShellAutosave::tryToKeep()
 {
     try {
         m_recovery->keep(m_run);
@@ -34,7 +34,7 @@ bool Autosave::tryToKeep()
     }
 }
 
-Progress Autosave::progress(const std::stop_token& stop)
+Progress ShellAutosave::progress(const std::stop_token& stop)
 {
     return {[this, console = consoleProgress(), clock = Stopwatch(),
              due = RecoveryFile::firstSeconds](std::string_view task, double fraction) mutable {
@@ -46,7 +46,7 @@ Progress Autosave::progress(const std::stop_token& stop)
             stop};
 }
 
-void Autosave::saveToOut(Contents contents)
+void ShellAutosave::saveToOut(Contents contents)
 {
     try {
         m_run.save(m_out, contents);

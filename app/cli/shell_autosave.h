@@ -7,10 +7,10 @@
 namespace vitrine {
 
 /// Keeps a recovery copy of a run until it has been saved to --out.
-class Autosave {
+class ShellAutosave {
 public:
     /// Tells of any other copies that a crash has left.
-    Autosave(const Run& run, const Arguments& arguments);
+    ShellAutosave(const Run& run, const Arguments& arguments);
 
     /// The console's progress, which also keeps the run every so often.
     Progress progress(const std::stop_token& stop);
