@@ -62,7 +62,7 @@ std::optional<Matrix> solvePositive(const Matrix& a, const Matrix& b)
     };
     for (Eigen::Index done = 0; done < x.columns; done += panelWidth(a.rows)) {
         stopIfInterrupted();
-        if (x.columns == 1) { // Eigen has a far lighter way for a vector
+        if (x.columns == 1 && x.rows <= 40) { // where setting up a blocked solve would dominate
             solve(Eigen::Map<Eigen::VectorXd>(x.values.data(), x.rows));
         } else {
             solve(mapped(x).middleCols(done, std::min(panelWidth(a.rows), x.columns - done)));

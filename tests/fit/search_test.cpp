@@ -48,8 +48,9 @@ TEST(FormKernel, AgreesWithItsPlainTwinOnRandomForms)
         const auto fast = problemOf(form, sample)->linearise(freeValues(form));
         const auto single = problemOf(form, sample, Precision::Single)->linearise(freeValues(form));
         const auto plain = plainlyLinearised(form, sample);
-        // Differences mean nothing beside a pole, or by the exponent of a negative base.
-        if (!(plain.cost < 1e3) || !std::isfinite(mean(plain.gradient)) ||
+        // Differences mean nothing beside a pole, or by the exponent of a negative base. The kernel
+        // takes a wave of thousands of turns for undefined.
+        if (!(plain.cost < 1e3) || std::isinf(fast.cost) || !std::isfinite(mean(plain.gradient)) ||
             std::ranges::max(fast.curvature.values) > 1e8) {
             continue;
         }
@@ -68,7 +69,7 @@ TEST(FormKernel, AgreesWithItsPlainTwinOnRandomForms)
                         1e-4 * size * std::sqrt(plain.curvature(0, 0)) + 1e-7);
         }
     }
-    EXPECT_GT(compared, 100);
+    EXPECT_GT(compared, 110);
 }
 
 TEST(Form, LosesQuarterTurnsAndIdleFunctionsButNotItsValues)
