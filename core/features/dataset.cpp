@@ -2,6 +2,9 @@
 
 #include "core/base/indices.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace vitrine {
 namespace {
 
@@ -14,10 +17,24 @@ std::vector<int> completeRows(const Matrix& inputs, const std::vector<int>& need
     return rows;
 }
 
+std::vector<std::uint64_t> gapPatternsOf(const Matrix& inputs)
+{
+    std::vector<std::uint64_t> patterns(inputs.rows);
+    for (int r = 0; r < inputs.rows; ++r) {
+        for (int i = 0; i < inputs.columns; ++i) {
+            if (std::isnan(inputs(r, i))) {
+                patterns[r] = patterns[r] * 0x9e3779b97f4a7c15 + i + 1;
+            }
+        }
+    }
+    return patterns;
+}
+
 } // namespace
 
 Observations::Observations(const Encoding& encoding, Matrix inputValues, Matrix values)
-    : Responses{values, std::move(values), std::vector(inputValues.rows, 1.0)},
+    : Responses{values, std::move(values), std::vector(inputValues.rows, 1.0),
+                gapPatternsOf(inputValues)},
       inputs(std::move(inputValues))
 {
     for (std::size_t i = 0; i < targets.values.size() && !encoding.classifies(); ++i) {
@@ -31,8 +48,12 @@ Observations Observations::withRows(std::span<const int> chosen) const
     some.inputs = inputs.withRows(chosen);
     some.actual = actual.withRows(chosen);
     some.targets = targets.withRows(chosen);
-    some.weights.resize(chosen.size());
-    std::ranges::transform(chosen, some.weights.begin(), [&](int r) { return weights[r]; });
+    some.weights.reserve(chosen.size());
+    some.gapPatterns.reserve(chosen.size());
+    for (const int r : chosen) {
+        some.weights.push_back(weights[r]);
+        some.gapPatterns.push_back(gapPatterns[r]);
+    }
     return some;
 }
 
@@ -44,12 +65,6 @@ Observations Observations::first(int most) const
 Observations Observations::complete(const std::vector<int>& needed) const
 {
     return withRows(completeRows(inputs, needed));
-}
-
-bool areEnoughRows(Part part, std::size_t complete, std::size_t all)
-{
-    constexpr std::size_t plenty = 500;
-    return 5 * complete >= 2 * all || complete >= (part == Part::Train ? plenty : plenty / 10);
 }
 
 Dataset::Dataset(Encoding encoding, Parts parts)
@@ -69,23 +84,6 @@ const Observations& Dataset::all(Part part) const
         m_parts = m_load();
     }
     return m_parts[part];
-}
-
-const Observations& Dataset::usable(Part part, const std::vector<int>& inputs) const
-{
-    const auto& every = all(part);
-    if (inputs != m_inputs) {
-        m_inputs = inputs;
-        m_usable.clear();
-    }
-    if (!m_usable.contains(part)) {
-        const auto rows = completeRows(every.inputs, inputs);
-        const bool leavesOut =
-            std::ssize(rows) < every.rows() && areEnoughRows(part, rows.size(), every.rows());
-        m_usable[part] = leavesOut ? std::optional(every.withRows(rows)) : std::nullopt;
-    }
-    const auto& some = m_usable.at(part);
-    return some ? *some : every;
 }
 
 } // namespace vitrine

@@ -26,9 +26,6 @@ struct Observations : Responses {
     Examples examples(const Encoding& encoding) const { return {*this, encoding.features(inputs)}; }
 };
 
-/// Whether a part's complete rows will do, or its gaps have to be filled.
-bool areEnoughRows(Part part, std::size_t complete, std::size_t all);
-
 /// All that a model of a table learns from and is scored on.
 class Dataset {
 public:
@@ -43,19 +40,12 @@ public:
     int trainingRows() const { return m_trainingRows; }
 
     const Observations& all(Part part) const;
-    /// The rows that are complete in these inputs if they are enough, and otherwise all.
-    /// The result lasts until other inputs are asked for.
-    const Observations& usable(Part part, const std::vector<int>& inputs) const;
 
 private:
     Encoding m_encoding;
     int m_trainingRows;
     std::function<Parts()> m_load;
     mutable Parts m_parts;
-
-    /// For m_inputs; nothing where all rows serve.
-    mutable std::map<Part, std::optional<Observations>> m_usable;
-    mutable std::vector<int> m_inputs;
 };
 
 } // namespace vitrine

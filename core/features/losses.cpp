@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace vitrine {
@@ -21,6 +23,37 @@ std::vector<double> rowErrors(const Matrix& outputs, const Matrix& targets, bool
         }
     }
     return errors;
+}
+
+/// A gap is filled with a usual value, which makes its row noisier if that input matters. So rows
+/// that lack the same inputs are weighted by their variance, if it is clearly above complete rows'.
+void discountGaps(std::vector<double>& weights, std::span<const double> errors,
+                  std::span<const std::uint64_t> patterns)
+{
+    constexpr double clearlyAbove = 4;
+    // A model could fit fewer than this share so closely that all other rows would seem noisy.
+    constexpr double leastCompleteShare = 0.4;
+    struct Group {
+        double error = 0;
+        double rows = 0;
+    };
+    std::map<std::uint64_t, Group> groups;
+    for (std::size_t r = 0; r < patterns.size(); ++r) {
+        auto& group = groups[patterns[r]];
+        group.error += weights[r] * errors[r];
+        ++group.rows;
+    }
+    const auto complete = groups[0];
+    if (complete.rows < leastCompleteShare * static_cast<double>(patterns.size())) {
+        return;
+    }
+    const double allowed = clearlyAbove * complete.error / complete.rows;
+    for (std::size_t r = 0; r < patterns.size(); ++r) {
+        const auto& group = groups[patterns[r]];
+        if (const double variance = group.error / group.rows; variance > allowed) {
+            weights[r] *= allowed / variance;
+        }
+    }
 }
 
 } // namespace
@@ -74,6 +107,10 @@ double Loss::mean(const Matrix& outputs, const Responses& responses) const
 std::vector<double> Loss::weightsAt(const Matrix& outputs, const Responses& responses) const
 {
     auto weights = responses.weights;
+    const auto& gaps = responses.gapPatterns;
+    if (!classifies && std::ranges::count(gaps, 0) != std::ssize(gaps)) {
+        discountGaps(weights, rowErrors(outputs, responses.targets, false), gaps);
+    }
     if (robust && !classifies) {
         auto errors = rowErrors(outputs, responses.targets, false);
         std::ranges::transform(errors, weights, errors.begin(), std::multiplies());

@@ -3,6 +3,8 @@
 #include "core/features/encoding.h"
 #include "core/numeric/scores.h"
 
+#include <cstdint>
+
 namespace vitrine {
 
 /// What a model should give for some rows.
@@ -10,6 +12,8 @@ struct Responses {
     Matrix actual;  ///< [rows, targets] in the user's units, or the index of each row's class
     Matrix targets; ///< the same on the model's scale
     std::vector<double> weights; ///< about 1, and higher for surer rows
+    /// Equal for rows that lack the same inputs, and 0 for complete ones.
+    std::vector<std::uint64_t> gapPatterns;
 };
 
 /// Some rows, ready for a model.
@@ -33,7 +37,8 @@ struct Loss {
                         std::span<const double> weights) const;
     /// That mean, with weightsAt().
     double mean(const Matrix& outputs, const Responses& responses) const;
-    /// The rows' own weights, lowered for outliers if the loss is robust.
+    /// The rows' own weights, lowered where a gap costs precision, and for outliers if the loss is
+    /// robust.
     std::vector<double> weightsAt(const Matrix& outputs, const Responses& responses) const;
 };
 

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <functional>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace vitrine {
 namespace {
@@ -27,6 +28,23 @@ std::vector<std::uint64_t> hashesOf(std::span<const Column> table, const std::ve
         }
     }
     return hashes;
+}
+
+/// Whether there are so many different rows of inputs that those held out leave every level of
+/// each input well known.
+bool hasManyDistinctInputs(std::span<const Column> table, const std::vector<int>& inputs)
+{
+    constexpr std::size_t leastDistinct = 20;
+    constexpr std::size_t leastPerLevel = 3;
+    std::size_t needed = leastDistinct;
+    for (const int input : inputs) {
+        needed = std::max(needed, leastPerLevel * table[input].labels.size());
+    }
+    std::unordered_set<std::uint64_t> distinct;
+    return std::ranges::any_of(hashesOf(table, inputs), [&](std::uint64_t hash) {
+        distinct.insert(hash);
+        return distinct.size() >= needed;
+    });
 }
 
 /// The sets of rows that must stay together, in the order of their last rows.
@@ -50,7 +68,11 @@ Groups inseparableRows(std::span<const Column> table, const SplitOptions& option
         }
     };
     auto used = options.inputs;
-    used.insert(used.end(), options.targets.begin(), options.targets.end());
+    // Rows that are split by order or by group are meant to be held out as they stand.
+    if (!options.keepsReplicatesTogether || options.by != SplitOptions::By::Random ||
+        options.group >= 0 || !hasManyDistinctInputs(table, used)) {
+        used.insert(used.end(), options.targets.begin(), options.targets.end());
+    }
     joinAlike(used);
     if (options.group >= 0) {
         joinAlike({options.group});
@@ -81,7 +103,8 @@ void takeRows(Groups& groups, std::vector<int>& part, double wanted, std::size_t
 
 Split splitRows(std::span<const Column> table, const SplitOptions& options, const std::string& name)
 {
-    const auto& [inputs, targets, group, by, testShare, validationShare, seed, fold] = options;
+    const auto& [inputs, targets, group, by, testShare, validationShare, seed, fold, replicates] =
+        options;
     auto groups = inseparableRows(table, options);
     const std::size_t least = group < 0 ? foldCount : 3;
     if (groups.size() < least) {

@@ -29,13 +29,15 @@ struct SplitOptions {
     double validationShare = 0.1;
     std::uint64_t seed = 0;
     int fold = -1; ///< from 0, the test rows are that fold of a cross-validation
+    bool keepsReplicatesTogether = true; ///< format version 1 parts them
 };
 
 inline const NameTable<SplitOptions::By> splitNames{{SplitOptions::By::Random, "random"},
                                                     {SplitOptions::By::Group, "group"},
                                                     {SplitOptions::By::Last, "last"}};
 
-/// Rows that are identical in the inputs and targets stay together, as do those of one group.
+/// Rows that are identical in the inputs and targets stay together, as do those of one group. So do
+/// replicates, whose inputs alone are the same, unless whole levels would then be held out.
 /// `name` names the table in errors.
 Split splitRows(std::span<const Column> table, const SplitOptions& options,
                 const std::string& name);

@@ -43,6 +43,15 @@ std::vector<double> weightsFrom(const Column& uncertainty, const Column& target,
     return weights;
 }
 
+/// A run of format version 1 goes on as it began: without the rows with gaps, if enough are left.
+Observations asVersion1LearnsFrom(Observations rows, Part part)
+{
+    auto complete = rows.complete(allIndices(rows.inputs.columns));
+    const bool areEnough = 5 * complete.rows() >= 2 * rows.rows() ||
+                           complete.rows() >= (part == Part::Train ? 500 : 50);
+    return std::move(areEnough ? complete : rows);
+}
+
 } // namespace
 
 Encoding encodingOf(const Table& table, const Roles& roles, const Split& split, bool mayTakeLog)
@@ -80,7 +89,7 @@ RoleOptions roleOptionsFrom(const Settings& settings)
 }
 
 Split splitRows(const Table& table, const Roles& roles, const Settings& settings,
-                std::uint64_t seed, int fold)
+                std::uint64_t seed, int fold, bool isVersion1)
 {
     const auto by = splitNames.at(settings.text("split"));
     const auto& group = settings.text("group");
@@ -90,7 +99,7 @@ Split splitRows(const Table& table, const Roles& roles, const Settings& settings
     return splitRows(table.columns,
                      {roles.inputs, roles.targets, group.empty() ? -1 : table.indexOf(group), by,
                       settings.text("test").empty() ? settings.number("test_share") : 0,
-                      settings.number("validation_share"), seed, fold},
+                      settings.number("validation_share"), seed, fold, !isVersion1},
                      table.name);
 }
 
@@ -217,7 +226,8 @@ TableData::TableData(std::shared_ptr<const Table> table, const Settings& setting
     : m_table(std::move(table)),
       m_roles(saved != nullptr ? Roles(*m_table, namesOf(saved->targets), namesOf(saved->inputs))
                                : Roles(*m_table, roleOptionsFrom(settings))),
-      m_split(splitRows(*m_table, m_roles, settings, seed, fold)),
+      m_split(splitRows(*m_table, m_roles, settings, seed, fold,
+                        saved != nullptr && saved->style.isVersion1)),
       m_encoding(saved != nullptr
                      ? *saved
                      : encodingOf(*m_table, m_roles, m_split, settings.flag("log_scale")))
@@ -267,14 +277,10 @@ void TableData::addNotes()
     if (const auto gaps =
             std::ranges::count_if(m_split.train, [&](int r) -> bool { return hasGap[r]; });
         gaps > 0) {
-        const bool filled =
-            !areEnoughRows(Part::Train, m_split.train.size() - gaps, m_split.train.size());
         m_notes.push_back(fmt::format(
-            "{} of the {} training rows have gaps in their inputs. {} A prediction fills a "
-            "gap with the column's usual value.",
-            gaps, m_split.train.size(),
-            filled ? "Splines learn from all, and a formula's constants from complete rows only."
-                   : "The model learns from the complete ones."));
+            "{} of the {} training rows have gaps in their inputs, which are filled with the "
+            "column's usual value. A formula's constants come from complete rows only.",
+            gaps, m_split.train.size()));
     }
     std::vector<std::string> logged;
     for (const auto& axes : {m_encoding.featureAxes(), m_encoding.outputAxes()}) {
@@ -321,6 +327,9 @@ Dataset::Parts TableData::parts() const
     Dataset::Parts all;
     for (const auto part : {Part::Train, Part::Validation, Part::Test}) {
         all[part] = observations(part, rows(part));
+        if (m_encoding.style.isVersion1 && part != Part::Test) {
+            all[part] = asVersion1LearnsFrom(std::move(all[part]), part);
+        }
     }
     return all;
 }

@@ -76,7 +76,7 @@ Table readTableFor(const Encoding& encoding, const OtherTable& other, Settings s
 
 RoleOptions roleOptionsFrom(const Settings& settings);
 Split splitRows(const Table& table, const Roles& roles, const Settings& settings,
-                std::uint64_t seed, int fold = -1);
+                std::uint64_t seed, int fold = -1, bool isVersion1 = false);
 
 std::vector<int> rowsWithTargets(const Table& table, const Encoding& encoding);
 Observations observationsOf(const Table& table, const Encoding& encoding,

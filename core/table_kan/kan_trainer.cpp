@@ -79,7 +79,7 @@ KanNetwork KanTrainer::untrained(const std::vector<int>& hidden) const
                              KanTrainer::optimiser() == Optimiser::LeastSquares
                                  ? InputReader::Levels::Evaluated
                                  : InputReader::Levels::LookedUpIfMany);
-    const auto& rows = data().usable(Part::Train, inputsOf(network, encoding()));
+    const auto& rows = data().all(Part::Train);
     placeFirstKnots(first, reader.read(rows.first(probeRows).inputs), m_kan.training.gridEvenness);
     // Later curves start bent, each in its own way; straight ones would leave the nodes all alike.
     for (auto& layer : std::span(network.layers).subspan(1)) {
@@ -113,11 +113,6 @@ Optimiser KanTrainer::optimiser() const
                                                                   : Optimiser::Adam;
 }
 
-std::vector<int> KanTrainer::usedInputs() const
-{
-    return inputsOf(m_state.network, encoding());
-}
-
 Matrix KanTrainer::outputsForFew(const Matrix& inputs) const
 {
     return passOver(m_state.network, encoding(), inputs).outputs();
@@ -130,7 +125,7 @@ TrainingStep KanTrainer::takeStep(std::int64_t index, double rateFactor)
         endSearch();
     }
     const auto batch = method == Optimiser::Adam ? batchAt(index) : Observations();
-    const auto& rows = method == Optimiser::Adam ? batch : usable(Part::Train);
+    const auto& rows = method == Optimiser::Adam ? batch : data().all(Part::Train);
     if (m_kan.training.updatesGridsAt(index)) {
         updateGrids(rows);
     }
@@ -199,7 +194,6 @@ void KanTrainer::restartOptimiser()
 {
     m_state.adam.reset();
     m_descent.reset();
-    reshuffle();
 }
 
 void KanTrainer::finishStretch()
@@ -234,7 +228,7 @@ Examples KanTrainer::fittingExamples(const KanNetwork& network, int mostRows) co
     const bool isFormula = std::ranges::any_of(
         network.layers, [](const KanLayer& layer) { return !layer.symbolic.empty(); });
     const auto rows = isFormula ? data().all(Part::Train).complete(inputs).first(mostRows)
-                                : data().usable(Part::Train, inputs).first(mostRows);
+                                : data().all(Part::Train).first(mostRows);
     if (isFormula && rows.rows() < 3) {
         throw Error(
             "Only {} training rows have all of the network's inputs, which is too few to fit "
@@ -251,12 +245,12 @@ bool KanTrainer::hasData() const
 
 Matrix KanTrainer::probe() const
 {
-    return encoding().features(usable(Part::Train).first(probeRows).inputs);
+    return encoding().features(data().all(Part::Train).first(probeRows).inputs);
 }
 
 std::function<Validation(const KanNetwork&)> KanTrainer::validator() const
 {
-    return [held = usable(Part::Validation), coding = encoding(),
+    return [held = data().all(Part::Validation), coding = encoding(),
             judge = loss()](const KanNetwork& network) -> Validation {
         const auto outputs = passOver(network, coding, held.inputs).outputs();
         if (judge.classifies) {

@@ -63,7 +63,6 @@ private:
     void keepAsBest() override { m_state.best = m_state.network; }
     void returnToBest() override;
     bool isCandidate() const override { return m_state.search.membersBefore() < 0; }
-    std::vector<int> usedInputs() const override;
 
     KanNetwork untrained(const std::vector<int>& hidden) const;
     TrainingStep leastSquaresStep();

@@ -10,11 +10,6 @@ Trainer::Trainer(Dataset data, const TrainingOptions& options)
 {
 }
 
-std::vector<int> Trainer::usedInputs() const
-{
-    return allIndices(static_cast<int>(encoding().inputs.size()));
-}
-
 std::vector<int> Trainer::widthsWith(std::vector<int> hidden) const
 {
     hidden.insert(hidden.begin(), static_cast<int>(encoding().featureInputs().size()));
@@ -48,7 +43,7 @@ std::int64_t Trainer::stepsBetweenScores() const
 
 Observations Trainer::batchAt(std::int64_t index)
 {
-    const auto& all = usable(Part::Train);
+    const auto& all = m_data.all(Part::Train);
     if (!m_batches) {
         m_batches.emplace(all.rows(), m_options.batch, m_options.seed);
     }
@@ -86,7 +81,7 @@ void Trainer::train(std::int64_t steps)
 
 double Trainer::validationLoss() const
 {
-    const auto& held = usable(Part::Validation);
+    const auto& held = m_data.all(Part::Validation);
     return loss().mean(outputsFor(held.inputs), held);
 }
 
@@ -94,7 +89,7 @@ void Trainer::keepIfBest()
 {
     // A few validation rows cannot tell close states apart, and then the later one is likelier to
     // be better, since it fits the training rows more closely.
-    const double doubt = 2 / std::sqrt(usable(Part::Validation).rows());
+    const double doubt = 2 / std::sqrt(m_data.all(Part::Validation).rows());
     const double now = validationLoss();
     if (!m_lowestLoss || now <= *m_lowestLoss * (1 + doubt)) {
         m_lowestLoss = std::min(m_lowestLoss.value_or(now), now);
@@ -122,8 +117,8 @@ Scores Trainer::monitor() const
 {
     constexpr int monitoredRows = 5000;
     Scores figures{{"validation_loss", validationLoss()}};
-    for (const auto& [prefix, rows] :
-         {std::pair("validation", &usable(Part::Validation)), {"test", &m_data.all(Part::Test)}}) {
+    for (const auto& [prefix, rows] : {std::pair("validation", &m_data.all(Part::Validation)),
+                                       {"test", &m_data.all(Part::Test)}}) {
         if (rows->rows() > 0) {
             const auto key = prefix + std::string(encoding().classifies() ? "_accuracy" : "_r2");
             // A wild prediction for one row is a poor score, not divergence.

@@ -76,13 +76,8 @@ protected:
     virtual void returnToBest() = 0;
     /// Whether the model is one that training could end on, and not a part of a later one.
     virtual bool isCandidate() const { return true; }
-    /// The inputs that the model reads; rows with gaps elsewhere are as good as complete.
-    virtual std::vector<int> usedInputs() const;
 
-    const Observations& usable(Part part) const { return m_data.usable(part, usedInputs()); }
     Observations batchAt(std::int64_t index);
-    /// Forgets the order of the batches, after a change to usedInputs().
-    void reshuffle() { m_batches.reset(); }
     Loss loss() const { return {encoding().classifies(), m_options.robust}; }
     std::vector<int> widthsWith(std::vector<int> hidden) const;
     double validationLoss() const;

@@ -22,6 +22,9 @@ std::string headerOf(const Encoding& encoding, bool hasIntervals,
         names.push_back(encoding.targets.size() > 1 ? "prediction_" + target.name() : "prediction");
     }
     names.insert(names.end(), {"outside_training_range", "has_gaps", "line"});
+    for (const auto& level : encoding.targets.front().levels) {
+        names.push_back("probability_" + level);
+    }
     if (hasIntervals) {
         names.insert(names.end(), {"lower", "upper"});
     }
@@ -98,7 +101,9 @@ Predictions predictFor(const TablePredictor& model, const PredictionRequest& req
         progress.report("Predicting", 1.0 * rows.front() / table.rows());
         const auto values = inputs.values(rows);
         const auto features = encoding.features(values);
-        auto predicted = encoding.predictions(model.outputs(features));
+        const auto outputs = model.outputs(features);
+        auto predicted = encoding.predictions(outputs);
+        const auto probabilities = encoding.classifies() ? softmaxRows(outputs) : Matrix();
         const auto margins = model.margins(features, level);
         for (int r = 0; r < values.rows; ++r) {
             if (const int input = unknownGroupIn(values.row(r), known, encoding); input >= 0) {
@@ -118,6 +123,9 @@ Predictions predictFor(const TablePredictor& model, const PredictionRequest& req
                 gaps = gaps || std::isnan(values(r, i));
             }
             csv += fmt::format("{:d},{:d},{}", outside, gaps, table.lines[rows[r]]);
+            for (int k = 0; k < probabilities.columns; ++k) {
+                csv += ',' + cellOf(probabilities(r, k));
+            }
             if (margins) {
                 csv += fmt::format(",{},{}", cellOf(predicted(r, 0) - (*margins)[r]),
                                    cellOf(predicted(r, 0) + (*margins)[r]));

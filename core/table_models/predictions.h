@@ -23,8 +23,8 @@ struct PredictionRequest {
 
 struct Predictions {
     /// A line for each row of the table: its predictions, whether any input lay outside the
-    /// training range or was missing, the row's line in its file, the ends of its interval if the
-    /// model has one, and the kept columns.
+    /// training range or was missing, the row's line in its file, each class's probability or the
+    /// ends of its interval if the model has one, and the kept columns.
     std::string csv;
     std::vector<std::string> notes;
 };

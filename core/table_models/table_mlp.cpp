@@ -108,7 +108,7 @@ private:
     {
         requireMemory(40.0 * data().trainingRows() * widthsWith({}).front(),
                       "L-BFGS on this table");
-        const auto all = usable(Part::Train).examples(encoding());
+        const auto all = data().all(Part::Train).examples(encoding());
         const double before = loss().mean(predict(all.features), all);
         std::vector<Tensor> parameters;
         for (const auto& [name, parameter] : m_head->parameters()) {

@@ -199,6 +199,52 @@ private slots:
         VERIFY_CONTAINS(run.snapshot().history.back(), "complete rows");
     }
 
+    void groupThatLacksAnIdleInputIsLearned()
+    {
+        const auto csv = csvOf("g,x,z,y", 600, [](int r, const Uniform& uniform) {
+            const double x = uniform();
+            return fmt::format("{},{},{},{}", "ABC"[r % 3], x,
+                               r % 3 == 2 ? "" : fmt::to_string(uniform()), 2 * x + 5 * (r % 3));
+        });
+        VERIFY_AT_MOST(0.999, score(trained(on(csv)), "test_r2"));
+    }
+
+    void replicatesStayOnOneSideUnlessTheyAreWholeLevels()
+    {
+        const auto sharedInputs = [this](int distinct) {
+            const auto csv = csvOf("x,y", 300, [=](int r, const Uniform& uniform) {
+                return fmt::format("{},{}", std::sqrt(r % distinct), uniform());
+            });
+            const Run run(catalogue(), on(csv));
+            const auto& data = run.facet<TablePredictor>().data();
+            return std::ranges::count_if(data.rows(Part::Test), [&](int test) {
+                return std::ranges::any_of(data.rows(Part::Train), [=](int train) {
+                    return train % distinct == test % distinct;
+                });
+            });
+        };
+        QCOMPARE(sharedInputs(60), 0);
+        QCOMPARE(sharedInputs(6), 30);
+    }
+
+    void classesArePredictedWithTheirProbabilities()
+    {
+        const auto csv = csvOf("x,ill", 3000, [](int, const Uniform& uniform) {
+            const double x = uniform();
+            return fmt::format("{},{}", x, uniform() < x ? "yes" : "no");
+        });
+        const auto run = trained(on(csv));
+        const auto predictions =
+            predictFor(run.facet<TablePredictor>(), {write("new.csv", "x\n0.75\n")});
+        const auto lines = asQString(predictions.csv).split('\n');
+        const auto probabilityOf = [&](const QString& level) {
+            const auto column = lines[0].split(',').indexOf("probability_" + level);
+            return lines[1].split(',').value(column).toDouble();
+        };
+        VERIFY_AT_MOST(std::abs(probabilityOf("yes") - 0.75), 0.12);
+        QCOMPARE(probabilityOf("yes") + probabilityOf("no"), 1.0);
+    }
+
     void valuesOverDecadesGiveAPowerLaw()
     {
         auto run = trained(on(csvOf("d,p", 200, [](int, const Uniform& uniform) {
