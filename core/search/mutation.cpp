@@ -123,6 +123,12 @@ private:
                 }
             }
         }
+        if (factor.function == Builtin::Sin && factor.inner.size() == 1 &&
+            chance(odds::sineIsOverItsAngle)) {
+            for (const auto& [input, exponent] : factor.inner.front().powers) {
+                raise(term, input, -exponent.value * factor.exponent.value);
+            }
+        }
         term.factors.push_back(std::move(factor));
     }
 
@@ -146,6 +152,26 @@ private:
         return std::move(copy.front());
     }
 
+    /// The next term of a series: one of the factors has another power, or a wave another rate.
+    Term nextInSeries(Term term)
+    {
+        auto& factor = term.factors[below(term.factors.size())];
+        const bool isWave = factor.function == Builtin::Sin || factor.function == Builtin::Cos;
+        if (isWave && chance(odds::seriesIsOfHarmonics)) {
+            const double multiple = pick<double>({2, 0.5, 3});
+            std::ranges::for_each(factor.inner, [=](Term& t) { t.coefficient.value *= multiple; });
+        } else {
+            factor.exponent = {std::round(factor.exponent.value) == 1 ? 2.0 : 1.0};
+        }
+        if (isWave) {
+            factor.function = allows(Builtin::Cos) && chance(odds::seriesTurnsToCosine)
+                                  ? Builtin::Cos
+                                  : factor.function;
+        }
+        openUp(term);
+        return term;
+    }
+
     void addTerm(Form& sum, const Term& sibling)
     {
         const double size = peakOf(sum);
@@ -160,6 +186,12 @@ private:
                                           {NewTerm::Fresh, odds::freshProduct},
                                           {NewTerm::Constant, odds::constantTerm}});
         Term term;
+        if (!sibling.factors.empty() && chance(odds::termContinuesASeries)) {
+            term = nextInSeries(sibling);
+            term.coefficient = {sign() * 0.3 * sibling.coefficient.value, true};
+            sum.push_back(std::move(term));
+            return;
+        }
         if (chance(odds::termIsDifference)) {
             term.factors.push_back(difference());
         } else if (kind == NewTerm::OtherPowers || kind == NewTerm::AnotherFactor) {

@@ -33,6 +33,7 @@ constexpr double differenceOfAngles = 0.2;
 constexpr double angleSuitsResiduals = 0.5;
 constexpr double phase = 0.2;
 constexpr double squaredWaveIsSlower = 0.5;
+constexpr double sineIsOverItsAngle = 0.2;
 
 // Other factors.
 constexpr double factorIsPlain = 0.1;
@@ -59,6 +60,9 @@ constexpr double siblingWithAnotherFactor = 0.25;
 constexpr double freshProduct = 0.43;
 constexpr double constantTerm = 0.12;
 constexpr double siblingWithInputsSwapped = 0.15;
+constexpr double termContinuesASeries = 0.15;
+constexpr double seriesIsOfHarmonics = 0.4;
+constexpr double seriesTurnsToCosine = 0.5;
 constexpr double termIsDifference = 0.08;
 constexpr double siblingDropsFactors = 0.5;
 constexpr double termHasPowers = 0.85;
