@@ -229,6 +229,18 @@ void Search::calibrate(const MustStop& mustStop)
     }
 }
 
+/// With several inputs, they could only patch up a formula that is all but exact.
+bool Search::wantsCurves() const
+{
+    return leastWaitForCurves() == 1 || m_shortlist.best().loss > 1e-9;
+}
+
+bool Search::areClimbsSpent() const
+{
+    const int patience = m_inputs == 1 ? 40 : 30 * m_inputs;
+    return m_leaderLeavesNoise && m_rounds - m_lastGain >= patience;
+}
+
 bool Search::isSettled() const
 {
     const auto& leader = m_shortlist.best();
@@ -240,14 +252,13 @@ bool Search::isSettled() const
             leader.formula.outline.nodeCount() <= 2 + 3 * m_inputs && m_rounds == 0;
         return idle >= (isProduct ? 0 : std::clamp(leader.size - 8, 1, 30));
     }
-    const bool curvesAreSpent = m_curves && m_curves->isIdle() && nextToExtend() == nullptr;
+    const bool curvesAreSpent =
+        !wantsCurves() || (m_curves && m_curves->isIdle() && nextToExtend() == nullptr);
     if (m_inputs == 0) {
         return curvesAreSpent;
     }
     // What is left of a formula that is exact but for a file's rounding need not look like noise.
-    const int patience = m_inputs == 1 ? 40 : 30 * m_inputs;
-    return (leader.loss < 1e-11 && idle >= 100) ||
-           (curvesAreSpent && idle >= patience && m_leaderLeavesNoise);
+    return (leader.loss < 1e-11 && idle >= 100) || (curvesAreSpent && areClimbsSpent());
 }
 
 bool Search::step(const std::stop_token& stop)
@@ -262,8 +273,7 @@ bool Search::step(const std::stop_token& stop)
     };
     const bool settled = isSettled();
     if (!settled) {
-        if (m_rounds >= m_nextRoundOfCurves &&
-            (m_waitForCurves == 1 || m_shortlist.best().loss > 1e-9)) {
+        if (wantsCurves() && (m_rounds >= m_nextRoundOfCurves || areClimbsSpent())) {
             searchCurves(mustStop);
         }
         if (m_views) {

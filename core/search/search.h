@@ -57,6 +57,8 @@ private:
     void searchCurves(const MustStop& mustStop);
     const Finalist* nextToExtend() const;
     void calibrate(const MustStop& mustStop);
+    bool wantsCurves() const;
+    bool areClimbsSpent() const;
     bool isSettled() const;
 
     Stopwatch m_sinceStart;
