@@ -158,7 +158,7 @@ std::string printed(const Notation& notation, Language language,
 std::string latexName(std::string_view name)
 {
     const auto isLetter = [](char c) { return isAsciiWordByte(c) && c > '9' && c != '_'; };
-    const std::string word(name);
+    std::string word(name);
     if (inGreek(word) != word) {
         return '\\' + word;
     }

@@ -4,6 +4,7 @@
 #include "core/base/random.h"
 #include "core/formula/tidy.h"
 #include "core/search/form_fit.h"
+#include "core/search/local_search.h"
 #include "core/search/residuals.h"
 
 namespace vitrine {
@@ -80,9 +81,12 @@ const Finalist* recommendedOf(const Shortlist& shortlist, const Ranking& ranking
         areNoise(ranking.residuals(rows, evaluate(best.formula.expression(), rows.x)), rows)) {
         return &best;
     }
+    // One that misses the curve's shape serves nobody, however short it is.
+    const double mostLoss = std::max(looseFit, 3 * best.loss);
     return std::ranges::min(shortlist.ranked(), {}, [&](const Finalist* finalist) {
-        return finalist->size == 1 ? INFINITY
-                                   : Ranking::lengthAsApproximation(*finalist, rows.rows());
+        return finalist->size == 1 || finalist->loss > mostLoss
+                   ? INFINITY
+                   : Ranking::lengthAsApproximation(*finalist, rows.rows());
     });
 }
 

@@ -57,7 +57,7 @@ private slots:
     void scriptsSpellThePrunedPartsAsWords()
     {
         const auto script = Json::parse(R"({"do": "prune", "parts": "inputs", "threshold": 0.5})");
-        QCOMPARE(Command(Prune{0.5, PrunedParts::Inputs}).json(), script);
+        QCOMPARE(Command(Prune{0.5, PrunedParts::Inputs}).json().dump(), script.dump());
         QCOMPARE(Command::fromJson(script).as<Prune>().value().parts, PrunedParts::Inputs);
         const auto misspelt = Command::fromJson({{"do", "prune"}, {"parts", "node"}});
         QCOMPARE(errorOf([&] { misspelt.as<Prune>(); }),
