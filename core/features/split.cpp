@@ -16,9 +16,11 @@ namespace {
 
 using Groups = std::vector<std::vector<int>>;
 
-std::vector<std::uint64_t> hashesOf(std::span<const Column> table, const std::vector<int>& columns)
+/// One for each row. `hashes` may be those of other columns, to which these are added.
+std::vector<std::uint64_t> hashesOf(std::span<const Column> table, const std::vector<int>& columns,
+                                    std::vector<std::uint64_t> hashes = {})
 {
-    std::vector<std::uint64_t> hashes(table.front().values.size());
+    hashes.resize(table.front().values.size());
     for (const int c : columns) {
         for (std::size_t r = 0; r < hashes.size(); ++r) {
             const auto mixed =
@@ -32,7 +34,8 @@ std::vector<std::uint64_t> hashesOf(std::span<const Column> table, const std::ve
 
 /// Whether there are so many different rows of inputs that those held out leave every level of
 /// each input well known.
-bool hasManyDistinctInputs(std::span<const Column> table, const std::vector<int>& inputs)
+bool hasManyDistinctInputs(std::span<const Column> table, const std::vector<int>& inputs,
+                           const std::vector<std::uint64_t>& hashes)
 {
     constexpr std::size_t leastDistinct = 20;
     constexpr std::size_t leastPerLevel = 3;
@@ -41,7 +44,7 @@ bool hasManyDistinctInputs(std::span<const Column> table, const std::vector<int>
         needed = std::max(needed, leastPerLevel * table[input].labels.size());
     }
     std::unordered_set<std::uint64_t> distinct;
-    return std::ranges::any_of(hashesOf(table, inputs), [&](std::uint64_t hash) {
+    return std::ranges::any_of(hashes, [&](std::uint64_t hash) {
         distinct.insert(hash);
         return distinct.size() >= needed;
     });
@@ -58,24 +61,24 @@ Groups inseparableRows(std::span<const Column> table, const SplitOptions& option
         }
         return row;
     };
-    const auto joinAlike = [&](const std::vector<int>& columns) {
+    const auto joinAlike = [&](const std::vector<std::uint64_t>& keys) {
         std::unordered_map<std::uint64_t, int> first;
-        for (int r = 0; const auto hash : hashesOf(table, columns)) {
+        for (int r = 0; const auto hash : keys) {
             const auto [low, high] =
                 std::minmax({leaderOf(first.emplace(hash, r).first->second), leaderOf(r)});
             leader[low] = high;
             ++r;
         }
     };
-    auto used = options.inputs;
+    auto hashes = hashesOf(table, options.inputs);
     // Rows that are split by order or by group are meant to be held out as they stand.
     if (!options.keepsReplicatesTogether || options.by != SplitOptions::By::Random ||
-        options.group >= 0 || !hasManyDistinctInputs(table, used)) {
-        used.insert(used.end(), options.targets.begin(), options.targets.end());
+        options.group >= 0 || !hasManyDistinctInputs(table, options.inputs, hashes)) {
+        hashes = hashesOf(table, options.targets, std::move(hashes));
     }
-    joinAlike(used);
+    joinAlike(hashes);
     if (options.group >= 0) {
-        joinAlike({options.group});
+        joinAlike(hashesOf(table, {options.group}));
     }
     Groups groups(rows);
     for (int r = 0; r < rows; ++r) {
