@@ -147,7 +147,7 @@ private:
         return map([](V p, V q) HWY_ATTR { return hn::Mul(p, q); }, a, b);
     }
 
-    Column scaled(double c, Column a)
+    T* scaled(double c, Column a)
     {
         return map([by = E::all(c)](V p) HWY_ATTR { return hn::Mul(by, p); }, a);
     }
@@ -155,12 +155,12 @@ private:
     /// Adds c · a to `total`, or starts it if it is null.
     T* plusScaled(T* total, double c, Column a)
     {
-        const V by = E::all(c);
-        return total == nullptr
-                   ? map([by](V p) HWY_ATTR { return hn::Mul(by, p); }, a)
-                   : mapInto(
-                         total, [by](V sum, V p) HWY_ATTR { return hn::MulAdd(by, p, sum); }, total,
-                         a);
+        if (total == nullptr) {
+            return scaled(c, a);
+        }
+        return mapInto(
+            total, [by = E::all(c)](V sum, V p) HWY_ATTR { return hn::MulAdd(by, p, sum); }, total,
+            a);
     }
 
     std::array<double, atOnce> dots(const std::array<Column, atOnce>& a, Column b) const

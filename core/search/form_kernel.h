@@ -12,7 +12,7 @@ namespace vitrine {
 /// One value for each real row.
 std::vector<double> valuesOf(const Form& form, const Sample& sample);
 
-/// Single precision is twice as fast, and resolves losses down to about 1e-11.
+/// Single precision has twice the lanes, but cannot resolve a very small loss.
 enum class Precision { Single, Double };
 
 /// Least squares in the form's free constants, which it sets as it goes. The cost is the squared

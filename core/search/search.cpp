@@ -294,10 +294,9 @@ bool Search::step(const std::stop_token& stop)
 
 void Search::finish()
 {
-    if (m_final) {
-        return;
+    if (!m_final) {
+        m_final = reportOn(m_shortlist, m_typed, m_data, m_ranking, true);
     }
-    m_final = reportOn(m_shortlist, m_typed, m_data, m_ranking, true);
 }
 
 Findings Search::findings() const

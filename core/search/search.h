@@ -49,8 +49,6 @@ public:
     }
 
 private:
-    using MustStop = Views::MustStop;
-
     void offer(std::vector<Finalist> finalists);
     void offerRefitted(Finalist finalist);
     int leastWaitForCurves() const;

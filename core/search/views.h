@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/interruption.h"
 #include "core/search/form_search.h"
 
 #include <list>
@@ -9,8 +10,6 @@ namespace vitrine {
 /// A local search for each view of the data that seems worth one. They take turns.
 class Views {
 public:
-    using MustStop = std::function<bool()>;
-
     /// Starts with the plain view alone.
     Views(const Ranking& ranking, std::vector<Builtin> functions, std::uint64_t seed);
 
